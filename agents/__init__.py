@@ -1,0 +1,1 @@
+"""The Faust app: topics and agents, thin over the core."""

@@ -1,0 +1,1 @@
+"""Mine named entities from a stream of URLs and titles."""

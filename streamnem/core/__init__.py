@@ -1,0 +1,1 @@
+"""The mining method. It imports no Faust, Kafka, RocksDB or HTTP code."""

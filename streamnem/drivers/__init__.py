@@ -1,0 +1,1 @@
+"""What runs the core on the tables in one process."""

@@ -1,0 +1,1 @@
+"""The text methods: mentions, facts and relation kinds. They need the extra `text`."""

@@ -1,0 +1,1 @@
+"""The RocksDB tables: keys, encodings and the format version."""
