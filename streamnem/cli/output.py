@@ -1,0 +1,38 @@
+"""Where a command's result goes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from streamnem.errors import StreamnemError
+
+
+@contextmanager
+def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
+    """Open standard output (`None` or `-`), or a file that takes the place of `path` only once it is whole."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    target = Path(path)
+    if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    draft = target.with_name(f".{target.name}.{token_hex(4)}.tmp")
+    try:
+        file = draft.open("xb")
+    except OSError as error:
+        raise StreamnemError(f"Cannot write {path}: {error.strerror}. Choose another output file.") from error
+    try:
+        with file:
+            yield file
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
