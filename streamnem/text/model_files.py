@@ -49,7 +49,7 @@ class ModelFormat(Generic[Model]):
         if envelope.format != self.version:
             remedy = "Upgrade streamnem." if envelope.format > self.version else retrain
             raise StreamnemError(
-                f"{path} has model format {envelope.format}, and this streamnem reads {self.version}. {remedy}"
+                f"{path} has format {envelope.format}, and this streamnem reads {self.version}. {remedy}"
             )
         try:
             return msgspec.json.decode(envelope.model, type=self.struct, dec_hook=_unpack)
