@@ -1,0 +1,80 @@
+"""Records that arrive as Kafka messages, HTTP bodies or Python objects, and pages written as such."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from typing import Any
+
+import msgspec
+
+from streamnem.core.pages import Page
+from streamnem.errors import StreamnemError
+from streamnem.feeds.columns import USUAL_COLUMNS, Columns
+from streamnem.feeds.json_arrays import array_records
+from streamnem.feeds.json_lines import parse_lines, split_lines
+from streamnem.feeds.parts import Lines, in_parts
+from streamnem.feeds.records import Record, Unreadable, clean_records, record_of
+from streamnem.feeds.rejects import Reject, Rejects, excerpt
+from streamnem.feeds.times import iso_time
+
+_ARRAY_OR_INDENTED = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[|\{\s*\n)")
+_encoder = msgspec.json.Encoder()
+
+
+def read_message(data: bytes, entered_ns: int, rejects: Rejects, source: str = "message") -> list[Page]:
+    """Return the pages of one JSON object, a JSON array or JSON lines. Bad data only adds to `rejects`."""
+    pages: list[Page] = []
+    entry_times = count(entered_ns)
+    columns = Columns()
+    parts = (
+        in_parts(array_records([data], columns, source))
+        if _ARRAY_OR_INDENTED.match(data)
+        else split_lines([data])
+    )
+    try:
+        for part in parts:
+            parsed = parse_lines(part, columns) if isinstance(part, Lines) else part
+            pages += clean_records(parsed.records, parsed.lines, entry_times, source, rejects)
+    except StreamnemError:
+        rejects.add(Reject("JSON array cut off", source, data.count(b"\n") + 1, ""))
+    return pages
+
+
+def read_messages(
+    messages: Iterable[tuple[bytes, int]], rejects: Rejects, source: str = "message"
+) -> list[Page]:
+    """Do what `read_message` does for each `(data, entered_ns)`, faster where messages hold one record."""
+    pages: list[Page] = []
+    for data, entered_ns in messages:
+        pages += read_message(data, entered_ns, rejects, source)
+    return pages
+
+
+def read_records(
+    records: Iterable[Any], rejects: Rejects, columns: Columns = USUAL_COLUMNS
+) -> Iterator[list[Page]]:
+    """Yield batches of clean pages from mappings or `(url, title)` pairs."""
+    for part in in_parts(enumerate((_record(item, columns) for item in records), 1)):
+        if pages := clean_records(part.records, part.lines, count(time.time_ns()), "records", rejects):
+            yield pages
+
+
+def write_pages(pages: Iterable[Page]) -> bytes:
+    """Return JSON lines that `read_message` turns into the very same pages."""
+    return _encoder.encode_lines(
+        [
+            {"url": page.url, "title": page.title, "fetched_at": iso_time(page.version)}
+            if page.title
+            else {"url": page.url, "status": 410, "fetched_at": iso_time(page.version)}
+            for page in pages
+        ]
+    )
+
+
+def _record(item: object, columns: Columns) -> Record | Unreadable:
+    if isinstance(item, tuple | list) and len(item) == 2:
+        return Record(*item)
+    if isinstance(item, Mapping):
+        return record_of(item, columns)
+    return Unreadable("not a mapping or a (url, title) pair", excerpt(repr(item)))

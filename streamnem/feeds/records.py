@@ -1,0 +1,127 @@
+"""The one way from a record, whatever its format, to a clean page."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from streamnem.core.pages import Page
+from streamnem.core.urls import locate, locate_plain, without_credentials
+from streamnem.feeds.columns import Columns, find_columns
+from streamnem.feeds.limits import LONG_TITLE, LONG_URL, MAX_TITLE, MAX_URL
+from streamnem.feeds.rejects import BadRecord, Reject, Rejects, excerpt
+from streamnem.feeds.times import nanoseconds
+from streamnem.feeds.titles import clean_title
+
+WITHDRAWING_STATUSES = frozenset({301, 308, 404, 410})
+
+_STATUS = re.compile(r"\s*([0-9]{3}|0)(?![0-9])")
+
+
+class Record(Struct, gc=False):
+    """A record's fields as they were written, not yet checked."""
+
+    url: Any = None
+    title: Any = None
+    status: Any = None
+    fetched_at: Any = None
+
+
+class Unreadable(Struct, gc=False):
+    """What stands in the place of a record that could not be parsed."""
+
+    reason: str
+    text: str = ""
+
+
+def record_of(fields: Mapping[Any, Any], columns: Columns) -> Record | Unreadable:
+    positions = find_columns(tuple(fields), columns)
+    if positions[0] is None:
+        return Unreadable("no URL", excerpt("keys: " + ", ".join(map(str, fields))))
+    values = list(fields.values())
+    return Record(*[None if position is None else values[position] for position in positions])
+
+
+def clean_records(
+    records: Iterable[Record | Unreadable],
+    lines: Iterable[int],
+    entry_times: Iterable[int],
+    source: str,
+    rejects: Rejects,
+) -> list[Page]:
+    """Return the pages of `records`. Each has a line, and the version to use if it has no time of its own."""
+    pages = []
+    for record, line, entered_ns in zip(records, lines, entry_times, strict=False):
+        if isinstance(record, Unreadable):
+            rejects.add(Reject(record.reason, source, line, record.text))
+            continue
+        try:
+            if page := _page(record, entered_ns):
+                pages.append(page)
+        except BadRecord as error:
+            rejects.add(Reject(str(error), source, line, _describe(record)))
+    return pages
+
+
+def _page(record: Record, version: int) -> Page | None:
+    """Return the record's page, or `None` if its status says nothing about the page."""
+    url, title = record.url, record.title
+    status = 200 if record.status is None else _status(record.status)
+    if status == 200:
+        title = clean_title(title if type(title) is str else _text(title, "title"))
+        if not title:
+            raise BadRecord("no title")
+        if len(title) > MAX_TITLE:
+            raise BadRecord(LONG_TITLE)
+    elif status in WITHDRAWING_STATUSES:
+        title = ""
+    else:
+        return None
+    try:
+        place = locate_plain(url) if type(url) is str and len(url) <= MAX_URL else None
+        if not place:
+            url = _recorded_url(url)
+            place = locate(url)
+    except ValueError:
+        raise BadRecord("not a web URL") from None
+    if record.fetched_at:
+        version = nanoseconds(record.fetched_at) or version
+    return Page(place[0], place[1], url, title, version)
+
+
+def _recorded_url(field: object) -> str:
+    url = _text(field, "URL").strip()
+    if len(url) > MAX_URL:
+        raise BadRecord(LONG_URL)
+    if not url.isprintable():
+        url = "".join(filter(str.isprintable, url)).strip()
+    if not url:
+        raise BadRecord("no URL")
+    return without_credentials(url)
+
+
+def _text(field: object, name: str) -> str:
+    """Return a field as text. Scrapy writes lists of strings, and a title such as 1917 may be a number."""
+    if isinstance(field, list | tuple):
+        field = next((item for item in field if not (isinstance(item, str) and not item.strip())), None)
+    if isinstance(field, str):
+        return str(field)
+    if field is None or field != field:  # Data frames write a missing value as NaN.
+        return ""
+    if type(field) in (int, float):
+        return str(field)
+    raise BadRecord(f"{name} is not text")
+
+
+def _status(field: object) -> int:
+    if type(field) is int:
+        return field
+    # A column called "status" need not be about HTTP, and then it says nothing.
+    code = _STATUS.match(_text(field, "status")) if type(field) is not bool else None
+    return int(code[1]) if code else 200
+
+
+def _describe(record: Record) -> str:
+    fields = (record.url, record.title, record.status, record.fetched_at)
+    return excerpt(" | ".join(excerpt(str(field)) for field in fields if field is not None))
