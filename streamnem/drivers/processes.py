@@ -1,0 +1,69 @@
+"""Spreading pure functions over the machine's cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.context import BaseContext
+from typing import Any, Self, TypeVar
+
+from streamnem.errors import StreamnemError
+
+T = TypeVar("T")
+
+MAX_PROCESSES = 8  # One process feeds them all, and cannot keep more busy.
+JOBS_AHEAD = 2  # For each process. More would only hold more input in memory.
+
+
+def default_processes() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_PROCESSES)
+
+
+class Processes:
+    """A `map` that runs in other processes, in order, and reads its jobs only a little ahead."""
+
+    def __init__(self, count: int, context: BaseContext | None = None) -> None:
+        self._ahead = count * JOBS_AHEAD
+        self._pool = ProcessPoolExecutor(count, context, _prepare)
+        # Start them now, so that none is forked with a database open.
+        self._pool.submit(int).result()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
+        running: deque[Future[T]] = deque()
+        try:
+            for job in jobs:
+                running.append(self._pool.submit(function, job))
+                if len(running) > self._ahead:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenProcessPool as error:
+            raise StreamnemError(
+                "A mining process was killed, most likely for want of memory. Run the command again to go on."
+            ) from error
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The work makes millions of short-lived tuples and no cycles, so frequent collections only cost time.
+    gc.set_threshold(1_000_000)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    """Exit when the parent does, even if it was killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,88 @@
+"""Site miner and rescorer in one process, taking turns until the result has settled."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec import Struct
+
+from streamnem.core.feedback import Guidance
+from streamnem.core.publish import Publication
+from streamnem.core.rescorer import basis_of, rescore, seed_watch
+from streamnem.core.settings import Settings
+from streamnem.core.watch import Watch
+from streamnem.tables.parts import Manifest, Part, generation_parts
+from streamnem.tables.sites import Mapper
+from streamnem.tables.state import State
+
+# Set before the evidence can change, and deleted in the write that closes a generation.
+UNSETTLED = b"m/unsettled"
+
+# Told what is being done, how much of it is done, and how much there is (0 if that is not known).
+Progress = Callable[[str, int, int], object]
+
+
+class Rescoring(Struct):
+    """A rescoring to be run here or in another process."""
+
+    state: State
+    guidance: Guidance
+    settings: Settings
+    manifest: Manifest
+    elsewhere: bool
+
+
+def is_settled(state: State) -> bool:
+    """Tell whether the current generation rests on all that is stored."""
+    guidance, settings = state.feedback.guidance(), state.settings
+    return (
+        state.store.get(UNSETTLED) is None
+        and state.generations.current().manifest.basis == basis_of(guidance, settings)
+        and not state.sites.dirty(settings, guidance.forgotten)
+    )
+
+
+def settle(
+    state: State,
+    mapper: Mapper = map,
+    *,
+    rescorer: Mapper = map,
+    progress: Progress = lambda *_: None,
+    covers: Mapping[int, int] | None = None,
+) -> bool:
+    """Close a generation that covers all that was stored before the call. Tell whether one was needed.
+
+    `mapper` runs the site miner's jobs, and `rescorer` the rescorings. `covers` goes into the manifest.
+    """
+    if is_settled(state):
+        return False
+    state.store.write({UNSETTLED: b""})
+    guidance, settings = state.feedback.guidance(), state.settings
+    dirty = state.sites.dirty(settings, guidance.forgotten)
+    for done, _ in enumerate(state.sites.digest(dirty, settings, guidance.forgotten, mapper), 1):
+        progress("Learning templates", done, len(dirty))
+
+    last = state.generations.current()
+    manifest = Manifest(
+        number=last.manifest.number + 1, basis=basis_of(guidance, settings), covers=dict(covers or {})
+    )
+    job = Rescoring(state, guidance, settings, manifest, rescorer is not map)
+    watch, parts, passes = last.watch | seed_watch(guidance, settings), None, 0
+    while parts is None:
+        progress("Scoring", passes := passes + 1, 0)
+        for reports in state.sites.reports(state.sites.owed(watch, settings), mapper):
+            state.evidence.put(reports)
+            state.sites.acknowledge(reports)
+        watch, parts, manifest = next(rescorer(_rescore, [job]))
+
+    progress("Writing the result", 0, 0)
+    state.generations.discard_open()
+    state.generations.put(manifest.id, parts)
+    return state.generations.close(manifest, {UNSETTLED: None})
+
+
+def _rescore(job: Rescoring) -> tuple[Watch, Iterable[Part] | None, Manifest]:
+    """Rescore, and return the new watch list. Only if it calls for no more evidence, return the parts too."""
+    outcome = rescore(job.state.evidence, job.guidance, job.settings)
+    if any(owed.units for owed in job.state.sites.owed(outcome.watch, job.settings)):
+        return outcome.watch, None, job.manifest
+    parts = generation_parts(Publication(outcome, job.state.evidence.pages), job.manifest)
+    return outcome.watch, list(parts) if job.elsewhere else parts, job.manifest

@@ -1,0 +1,146 @@
+"""The site miner's work on one bucket, from stored bytes to stored bytes, so that any process can do it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct, msgpack
+from xxhash import xxh3_128_digest
+
+from streamnem.core.pages import Page, latest
+from streamnem.core.settings import Settings
+from streamnem.core.site_miner import Layout, gather_evidence, survey_site
+from streamnem.tables.encoding import number, pack, unpack
+from streamnem.tables.evidence import Report
+
+SMALL_SITES = ""  # Sites with too few pages for any URL pattern share one value.
+
+
+class UnitIndex(Struct, frozen=True, array_like=True):
+    """A row of a site's URL-pattern frequency table. `names` has the hashes of what its titles may name."""
+
+    url: str
+    pages: int
+    mark: bytes
+    names: bytes
+    layout: bytes
+
+
+class SiteIndex(Struct, frozen=True, array_like=True):
+    pages: int
+    units: list[UnitIndex]
+
+
+class BucketSummary(Struct):
+    """The rules by which a bucket was digested, and its counts."""
+
+    rules: tuple[str, int, str, bool] | None = None
+    forgotten: frozenset[str] = frozenset()
+    pages: int = 0
+    sites: int = 0
+    url_patterns: int = 0
+    small_pages: int = 0
+    small_sites: int = 0
+
+
+class Backlog(Struct):
+    bucket: int
+    settings: Settings
+    forgotten: frozenset[str]
+    summary: BucketSummary
+    inbox: dict[bytes, bytes]
+    pages: dict[str, bytes]
+    indexes: dict[str, bytes]
+
+
+class Digested(Struct):
+    """The values that changed, by site, and the inbox entries that they took in."""
+
+    bucket: int
+    summary: BucketSummary
+    inbox: list[bytes]
+    pages: dict[str, bytes | None] = {}
+    indexes: dict[str, bytes | None] = {}
+
+
+class Owed(Struct):
+    """The units of a bucket to report, each with its site, its place there and its new mark."""
+
+    bucket: int
+    settings: Settings
+    watched: tuple[str, ...]
+    units: list[tuple[str, int, UnitIndex, bytes]] = []
+    retracted: list[bytes] = []
+    pages: dict[str, bytes] = {}
+
+
+def digest_bucket(backlog: Backlog) -> Digested:
+    """Survey again each site that has new pages, or every site if the rules have changed."""
+    summary, settings = backlog.summary, backlog.settings
+    done = Digested(backlog.bucket, summary, list(backlog.inbox))
+    sites: defaultdict[str, list[Page]] = defaultdict(list)
+    _sort_by_site(backlog.inbox.values(), sites)
+    new_rules = (summary.rules, summary.forgotten) != (settings.for_sites, backlog.forgotten)
+    summary.rules, summary.forgotten = settings.for_sites, backlog.forgotten
+
+    if small := backlog.pages.get(SMALL_SITES):
+        _sort_by_site(_blocks(small), sites)
+    small_pages: list[Page] = []
+    for site in sorted(sites.keys() | (backlog.indexes.keys() if new_rules else set())):
+        pages = sites.pop(site, [])
+        if site in backlog.indexes:
+            pages += (page for block in _blocks(backlog.pages[site]) for page in unpack(block, list[Page]))
+            _count(summary, msgpack.decode(backlog.indexes[site], type=SiteIndex), -1)
+            done.pages[site] = done.indexes[site] = None
+        if site in backlog.forgotten:
+            continue
+        pages = latest(pages)
+        if len(pages) < settings.url_frequency:
+            small_pages += pages
+        else:
+            _store_site(site, pages, settings, done)
+
+    done.pages[SMALL_SITES] = msgpack.encode([pack(small_pages)])
+    live = [page.site for page in small_pages if page.title]
+    summary.small_pages, summary.small_sites = len(live), len(set(live))
+    return done
+
+
+def report_units(owed: Owed) -> list[Report]:
+    bucket = number(owed.bucket, 2)
+    reports = [Report(bucket + url) for url in owed.retracted]
+    blocks = {site: _blocks(value) for site, value in owed.pages.items()}
+    for site, place, unit, mark in owed.units:
+        key, block = bucket + unit.url.encode(), blocks[site][place]
+        evidence = gather_evidence(unpack(block, list[Page]), unpack(unit.layout, Layout), owed.settings, owed.watched)
+        reports.append(Report(key, mark, pack(evidence), block) if evidence.candidates else Report(key, mark))
+    return reports
+
+
+def _store_site(site: str, pages: list[Page], settings: Settings, done: Digested) -> None:
+    units, rest = survey_site(pages, settings)
+    blocks = [pack(unit.pages) for unit in units]
+    rules = repr(settings.for_sites).encode()
+    rows = [
+        UnitIndex(unit.url, len(unit.pages), xxh3_128_digest(rules + block + layout), unit.names, layout)
+        for unit, block in zip(units, blocks, strict=True)
+        for layout in [pack(unit.layout)]
+    ]
+    index = SiteIndex(sum(row.pages for row in rows) + sum(1 for page in rest if page.title), rows)
+    done.pages[site], done.indexes[site] = msgpack.encode([*blocks, pack(rest)]), msgpack.encode(index)
+    _count(done.summary, index, +1)
+
+
+def _count(summary: BucketSummary, index: SiteIndex, sign: int) -> None:
+    summary.pages += sign * index.pages
+    summary.sites += sign * (index.pages > 0)
+    summary.url_patterns += sign * len(index.units)
+
+
+def _sort_by_site(blocks: Iterable[bytes], sites: defaultdict[str, list[Page]]) -> None:
+    for block in blocks:
+        for page in unpack(block, list[Page]):
+            sites[page.site].append(page)
+
+
+def _blocks(value: bytes) -> list[bytes]:
+    return msgpack.decode(value, type=list[bytes])

@@ -1,0 +1,44 @@
+"""The rescorer's table: the latest evidence of each unit."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from streamnem.core.evidence import Evidence
+from streamnem.core.pages import Page
+from streamnem.tables.encoding import unpack
+from streamnem.tables.store import Store
+
+READINGS = b"e/"  # + unit key -> Evidence
+EXAMPLES = b"x/"  # + unit key -> the unit's pages, from which a generation takes spellings and examples
+
+
+class Report(Struct, frozen=True, array_like=True):
+    """What a site miner tells the rescorer about one unit. Empty `evidence` retracts the unit.
+
+    `key` begins with the unit's bucket, in two bytes. `mark` tells this report from the unit's others.
+    """
+
+    key: bytes
+    mark: bytes = b""
+    evidence: bytes = b""
+    pages: bytes = b""
+
+
+class EvidenceTable:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def __iter__(self) -> Iterator[tuple[bytes, Evidence]]:
+        for key, value in self._store.scan(READINGS):
+            yield key.removeprefix(READINGS), unpack(value, Evidence)
+
+    def pages(self, key: bytes) -> list[Page]:
+        stored = self._store.get(EXAMPLES + key)
+        return unpack(stored, list[Page]) if stored else []
+
+    def put(self, reports: Iterable[Report]) -> None:
+        for report in reports:
+            self._store.write(
+                {READINGS + report.key: report.evidence or None, EXAMPLES + report.key: report.pages or None}
+            )

@@ -1,0 +1,148 @@
+"""Reading one closed generation."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Literal, TypeVar
+
+import numpy as np
+from msgspec import Raw, Struct, msgpack
+
+from streamnem.core.names import name_hashes, name_key
+from streamnem.core.results import Entity, Pattern
+from streamnem.core.watch import Watch, among
+from streamnem.tables import parts
+from streamnem.tables.encoding import number, unpack
+from streamnem.tables.parts import ENTITIES_A_CHUNK, SCORE_SCALE, Manifest, Ranks
+from streamnem.tables.store import Reader
+
+T = TypeVar("T")
+
+CHUNKS_CACHED = 64
+_ENTITY = msgpack.Decoder(Entity)
+
+
+class Change(Struct, frozen=True):
+    """An entity that came, whose score changed, or that went."""
+
+    kind: Literal["added", "changed", "withdrawn"]
+    entity: Entity
+
+
+class Results:
+    """A generation. Within a class, entities are ranked by falling score and then by name key."""
+
+    def __init__(self, reader: Reader, prefix: bytes, manifest: Manifest) -> None:
+        self._reader, self._prefix = reader, prefix
+        self.manifest = manifest
+        self.classes = {c.label: ClassResults(self, number(n), c.names) for n, c in enumerate(manifest.classes)}
+
+    @cached_property
+    def patterns(self) -> dict[str, Pattern]:
+        """The patterns by id: every accepted one, and the nearest misses."""
+        return {pattern.id: pattern for pattern in self.value(parts.PATTERNS, list[Pattern]) or []}
+
+    @cached_property
+    def watch(self) -> Watch:
+        return self.value(parts.WATCH, Watch) or Watch()
+
+    def entities(self) -> Iterator[Entity]:
+        """Yield every entity, class by class, in constant memory."""
+        for own in self.classes.values():
+            yield from map(own.entity, range(own.size))
+
+    def lookup(self, name: str) -> list[Entity]:
+        """Return the entities of this name, in any class."""
+        key = name_key(name)
+        return [own.entity(rank) for own in self.classes.values() if (rank := own.rank_of(key)) is not None]
+
+    def refusals(self, name: str) -> list[Pattern]:
+        """Return the patterns that would extract this name, had they been accepted."""
+        wanted = name_hashes([name_key(name)], self.manifest.settings.aliases)
+        refused = self.value(parts.REFUSALS, dict[str, bytes]) or {}
+        return [self.patterns[p] for p, names in refused.items() if among(wanted, np.frombuffer(names, np.uint64))[0]]
+
+    def changes(self, earlier: "Results") -> Iterator[Change]:
+        """Yield what differs from an earlier generation."""
+        for label, own in self.classes.items():
+            before = earlier.classes[label].scores_by_hash() if label in earlier.classes else {}
+            for rank, key, score in own.rows():
+                if before.get(key) != score:
+                    yield Change("changed" if key in before else "added", own.entity(rank))
+        for label, own in earlier.classes.items():
+            now = self.classes[label].scores_by_hash() if label in self.classes else {}
+            yield from (Change("withdrawn", own.entity(rank)) for rank, key, _ in own.rows() if key not in now)
+
+    def release(self) -> None:
+        del self._reader
+
+    def value(self, name: bytes, kind: type[T]) -> T | None:
+        data = b"".join(piece for _, piece in self._reader.scan(self._prefix + name))
+        return unpack(data, kind) if data else None
+
+
+class ClassResults:
+    """The entities of one class, by rank. The indexes are loaded when first needed."""
+
+    def __init__(self, results: Results, place: bytes, size: int) -> None:
+        self._value, self._place = results.value, place
+        self._chunk = lru_cache(CHUNKS_CACHED)(self._load_chunk)
+        self.size = size
+
+    def entity(self, rank: int) -> Entity:
+        chunk, at = divmod(rank, ENTITIES_A_CHUNK)
+        return _ENTITY.decode(self._chunk(chunk)[at])
+
+    def key(self, rank: int) -> str:
+        return self._keys[self._offsets[rank] + 1 : self._offsets[rank + 1]].decode()
+
+    def rank_of(self, key: str) -> int | None:
+        wanted = parts.key_hash(key.encode(errors="replace"))
+        hashes = memoryview(self._ranks.hashes).cast("Q")
+        at = bisect_left(hashes, wanted)
+        return memoryview(self._ranks.ranks).cast("I")[at] if at < self.size and hashes[at] == wanted else None
+
+    def rank_after(self, score: float, key: str) -> int:
+        """Return the first rank that follows this score and key, whether or not they are in this generation."""
+        mark = -round(score * SCORE_SCALE), key
+        return bisect_right(range(self.size), mark, key=lambda rank: (-self._scores[rank], self.key(rank)))
+
+    def count_from(self, min_score: float) -> int:
+        """Return how many entities have at least this score."""
+        return bisect_right(self._scores, -min_score, key=lambda score: -score / SCORE_SCALE)
+
+    def search(self, text: str, start: int = 0, *, prefix: bool = False) -> Iterator[int]:
+        """Yield the ranks, from `start`, of the names that hold `text` or begin with it."""
+        needle = b"\n" * prefix + name_key(text).encode(errors="replace")
+        while start < self.size and (at := self._keys.find(needle, self._offsets[start])) >= 0:
+            rank = bisect_right(self._offsets, at) - 1
+            yield rank
+            start = rank + 1
+
+    def rows(self) -> Iterator[tuple[int, int, int]]:
+        """Yield the rank, the key's hash and the scaled score of each entity, best first."""
+        hashes = np.empty(self.size, np.uint64)
+        hashes[np.frombuffer(self._ranks.ranks, np.uint32)] = np.frombuffer(self._ranks.hashes, np.uint64)
+        return zip(range(self.size), hashes.tolist(), self._scores, strict=True)
+
+    def scores_by_hash(self) -> dict[int, int]:
+        return {key: score for _, key, score in self.rows()}
+
+    @cached_property
+    def _ranks(self) -> Ranks:
+        return self._value(parts.RANKS + self._place, Ranks) or Ranks(b"", b"", b"", b"")
+
+    @cached_property
+    def _keys(self) -> bytes:
+        return self._value(parts.KEYS + self._place, bytes) or b""
+
+    @cached_property
+    def _scores(self) -> "memoryview[int]":
+        return memoryview(self._ranks.scores).cast("H")
+
+    @cached_property
+    def _offsets(self) -> "memoryview[int]":
+        return memoryview(self._ranks.offsets).cast("I")
+
+    def _load_chunk(self, chunk: int) -> list[Raw]:
+        return self._value(parts.CHUNK + self._place + number(chunk), list[Raw]) or []

@@ -1,0 +1,87 @@
+"""A state folder: its format version, and the tables in it."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from msgspec import json
+
+from streamnem.core.settings import Settings
+from streamnem.errors import StreamnemError
+from streamnem.tables.evidence import EvidenceTable
+from streamnem.tables.feedback import FeedbackTable
+from streamnem.tables.generations import GenerationTable
+from streamnem.tables.provisional import ProvisionalTable
+from streamnem.tables.rejects import RejectTable
+from streamnem.tables.sites import SiteTables
+from streamnem.tables.store import Store
+
+FORMAT = 1
+FORMAT_FILE = "streamnem-format"
+SETTINGS = b"m/settings"
+
+
+class State:
+    """All the tables, in one RocksDB, so that one write can span several."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.folder = store.folder.parent
+        self.sites = SiteTables(store)
+        self.evidence = EvidenceTable(store)
+        self.feedback = FeedbackTable(store)
+        self.generations = GenerationTable(store)
+        self.provisional = ProvisionalTable(store)
+        self.rejects = RejectTable(store)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Sent to another process, the state opens there for reading."""
+        return State, (self.store,)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.generations.release()
+        self.store.close()
+
+    @property
+    def settings(self) -> Settings:
+        stored = self.store.get(SETTINGS)
+        return json.decode(stored, type=Settings) if stored else Settings()
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self.store.write({SETTINGS: json.encode(settings)})
+
+
+def open_state(folder: str | Path, *, write: bool = False, create: bool = False) -> State:
+    """Open a state folder to read, or to write, which locks it. `create` makes it if need be, and writes."""
+    path = Path(folder)
+    if create and not (path / FORMAT_FILE).exists():
+        _create(path)
+    check_format(path)
+    return State(Store(path / "tables", write or create))
+
+
+def check_format(folder: Path) -> None:
+    """Refuse a folder that holds no state, or state of a later release, without touching it."""
+    if not (folder / FORMAT_FILE).is_file():
+        raise StreamnemError(
+            f"There is no streamnem state in {folder}. "
+            f"Check the path, or make it with: streamnem mine FEED --seeds SEEDS.csv --state {folder}"
+        )
+    version = (folder / FORMAT_FILE).read_text(errors="replace").strip()
+    if version != str(FORMAT):
+        raise StreamnemError(
+            f"{folder} holds state of format {version[:20]}, and this streamnem reads format {FORMAT}. "
+            "Upgrade streamnem, or use another folder."
+        )
+
+
+def _create(folder: Path) -> None:
+    draft = folder / f"{FORMAT_FILE}.new"
+    if folder.is_file() or (folder.is_dir() and {p.name for p in folder.iterdir()} - {draft.name, "lost+found"}):
+        raise StreamnemError(f"{folder} exists and is not a state folder. Give --state a new or empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    draft.write_text(f"{FORMAT}\n")
+    draft.replace(folder / FORMAT_FILE)
