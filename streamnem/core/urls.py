@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 HOSTS_REMEMBERED = 200_000
+LONGEST_HOST = 254
 
 _URL = re.compile(
-    r"(?:https?:[/\\]+|//|(?=[^/?#@:]+\.[^/?#@:]+(?::\d+)?/|www\.))"
-    r"(?:[^/\\?#]*@)?(?P<host>\[[^\]]*\]|[^/\\?#:]*)(?::(?P<port>[0-9]{0,5}))?"
+    r"(?:https?:[/\\]++|//|(?=(?:[\w-]++\.)++[\w-]++(?::\d++)?/|www\.[^/@]*+(?:/|$)))"
+    r"(?:[^/\\?#]*@)?(?P<host>\[[^\]]{2,60}\]|[^/\\?#:@]*+)(?::(?P<port>[0-9]{0,5}))?"
     r"(?P<path>[/\\][^?#]*)?(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?",
     re.IGNORECASE | re.DOTALL,
 )
@@ -23,7 +24,7 @@ _URL = re.compile(
 _PLAIN_URL = re.compile(r"https?://([a-z0-9.-]++)((?:/[\w~,+@:!'()=&-][\w~,+@:!'()=&.-]*+)*+)/?", re.ASCII)
 _HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 _MIRROR = re.compile(r"www\d?|m")
-_CREDENTIALS = re.compile(r"(?:(?<=:[/\\]{2})|(?<=\\/\\/)|(?<=^//))[^/\\?#\"\n]{0,8192}@")
+_CREDENTIALS = re.compile(r"(^(?:[A-Za-z]+:)?[/\\]++|://)[^/\\?#]*@")
 _SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/;]*", re.IGNORECASE)
 _TRACKING = re.compile(
     r"utm_.*|spm|spm_id_from|scm|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid"
@@ -66,9 +67,9 @@ def site_of(typed: str) -> str:
         ) from None
 
 
-def without_credentials(text: str) -> str:
-    """Remove the user name and password from every URL in `text`."""
-    return _CREDENTIALS.sub("", text) if "@" in text else text
+def without_credentials(url: str) -> str:
+    """Remove the user name and password from a URL, and from any URL inside it."""
+    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
 
 
 def _locate_thoroughly(url: str) -> tuple[str, str]:
@@ -133,13 +134,16 @@ def _site_and_host(spelt: str) -> tuple[str, str]:
     labels = host.split(".")
     if labels[-1].isdigit():
         return host, host
-    size = _suffix_size(host) + 1
+    # An unknown suffix, which tldextract gives as empty, is one label.
+    size = _extractor()(host).suffix.count(".") + 2
     site = labels[-size:]
     below = [label for label in labels[:-size] if not _MIRROR.fullmatch(label)]
     return ".".join(site), ".".join(below + site)
 
 
 def _ascii_host(spelt: str) -> str:
+    if len(spelt) > LONGEST_HOST:  # Punycode takes quadratic time.
+        raise ValueError("not a host name")
     host = unquote(spelt).lower()
     if not host.isascii():
         import idna
@@ -147,13 +151,9 @@ def _ascii_host(spelt: str) -> str:
         labels = idna.uts46_remap(host, std3_rules=False).split(".")
         host = ".".join(x if x.isascii() else "xn--" + x.encode("punycode").decode() for x in labels)
     host = host.removesuffix(".")
-    if not _HOST.fullmatch(host):
+    if len(host) > LONGEST_HOST or not _HOST.fullmatch(host):
         raise ValueError("not a host name")
     return host
-
-
-def _suffix_size(host: str) -> int:
-    return _extractor()(host).suffix.count(".") + 1
 
 
 @cache

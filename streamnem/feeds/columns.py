@@ -10,7 +10,7 @@ USUAL_NAMES = {
     "url": ("url", "address", "link", "pageurl", "uri", "href", "loc", "网址", "链接"),
     "title": ("title", "title1", "pagetitle", "htmltitle", "metatitle", "标题"),
     "status": ("statuscode", "httpstatuscode", "httpstatus", "responsecode", "status", "状态码"),
-    "fetched_at": ("fetchedat", "crawledat", "crawltime", "fetchtime", "crawltimestamp"),
+    "fetched_at": ("fetchedat",),
 }
 
 

@@ -1,54 +1,99 @@
-"""CSV and TSV, as spreadsheets and people write them."""
+"""Feeds in CSV and TSV."""
 
-import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from streamnem.errors import StreamnemError
-from streamnem.feeds.columns import Columns, find_columns
-from streamnem.feeds.limits import MAX_RECORD_BYTES
+from streamnem.feeds.columns import USUAL_COLUMNS, Columns, find_columns
+from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.records import Record, Unreadable
-from streamnem.feeds.streams import PieceStream
+from streamnem.feeds.rejects import excerpt
+from streamnem.feeds.rows import (
+    LINES_ABOVE_HEADER,
+    LONGEST_HEADER,
+    Header,
+    find_header,
+    read_rows,
+    rest_of_line,
+)
+from streamnem.feeds.streams import PIECE_BYTES, PieceStream, WrongFormat
+from streamnem.feeds.text import unreadable_because
 
-DELIMITERS = ",\t;|，"
-LINES_ABOVE_HEADER = 30
-
-
-@dataclass(frozen=True)
-class Header:
-    line: int
-    delimiter: str
-    cells: tuple[str, ...]
-
-
-def find_header(lines: list[str], is_header: Callable[[tuple[str, ...]], bool]) -> Header | None:
-    """Return the first line that some delimiter splits into a header."""
-    for number, line in enumerate(lines, 1):
-        for delimiter in DELIMITERS:
-            cells = tuple(next(rows([line[:100_000]], delimiter), ()))
-            if is_header(cells):
-                return Header(number, delimiter, cells)
-    return None
-
-
-def rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+_WEB_URL = re.compile(r"\s*https?://", re.IGNORECASE)
 
 
 def table_records(
     pieces: Iterable[bytes], columns: Columns, source: str
 ) -> Iterator[tuple[int, Record | Unreadable]]:
-    lines = io.TextIOWrapper(io.BufferedReader(PieceStream(pieces)), "utf-8-sig", "replace")
-    top = list(islice(lines, LINES_ABOVE_HEADER))
-    header = find_header(top, lambda cells: None not in find_columns(cells, columns)[:2])
-    if not header:
-        raise StreamnemError(
-            f"{source} has no URL and title columns. Name them with --url-column and --title-column."
+    lines = _lines(pieces)
+    top = _top(lines)
+    header = _header(top, columns, source)
+    url, title, status, time = find_columns(header.cells, columns)
+    width, header_cells = len(header.cells), [cell.strip() for cell in header.cells]
+    for number, cells, text in read_rows(chain(top[header.line :], lines), header):
+        if reason := unreadable_because(text):
+            yield number, Unreadable(reason, excerpt(text))
+            continue
+        if len(cells) != width:
+            cells = _fitted(cells, text, header, title == width - 1)
+        if not cells:
+            yield number, Unreadable("more cells than the header has", excerpt(text))
+        elif cells != header_cells and any(map(str.strip, cells)):
+            yield number, Record(*[None if at is None else cells[at] for at in (url, title, status, time)])
+
+
+def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
+    """Yield the lines. Of one that is past the limit, only enough to show that."""
+    file = io.TextIOWrapper(io.BufferedReader(PieceStream(pieces)), "utf-8-sig", "surrogateescape")
+    while line := file.readline(MAX_RECORD_BYTES + 1):
+        yield line
+        while line and not line.endswith("\n"):
+            line = file.readline(PIECE_BYTES)
+
+
+def _top(lines: Iterator[str]) -> list[str]:
+    """Read as far as a header can be."""
+    top = []
+    for line in lines:
+        top.append(line)
+        if len(top) == LINES_ABOVE_HEADER or len(line) > LONGEST_HEADER:
+            break
+    return top
+
+
+def _header(top: list[str], columns: Columns, source: str) -> Header:
+    needed = [True, True, columns.status, columns.fetched_at]
+
+    def is_header(cells: tuple[str, ...]) -> bool:
+        return not any(
+            at is None and need for at, need in zip(find_columns(cells, columns), needed, strict=True)
         )
-    positions = find_columns(header.cells, columns)
-    for number, row in enumerate(rows(chain(top[header.line :], lines), header.delimiter), header.line + 1):
-        if any(row):
-            yield number, Record(*[row[p] if p is not None and p < len(row) else None for p in positions])
+
+    if header := find_header(top, is_header):
+        return header
+    pair = find_header(top[:1], lambda cells: len(cells) == 2 and bool(_WEB_URL.match(cells[0])))
+    if pair and columns == USUAL_COLUMNS:
+        return Header(0, pair.delimiter, ("url", "title"))
+    if top and len(top[-1]) > MAX_RECORD_BYTES:
+        raise WrongFormat(f"{source}:{len(top)}: {LARGE_RECORD}. Check that the file is a feed.")
+    start = excerpt(next((line for line in top if line.strip()), ""))[:120]
+    if not start:
+        raise WrongFormat(f"{source} is empty. Give a feed that has URLs and titles.")
+    wanted = [columns.url or "url", columns.title or "title", *filter(None, needed[2:])]
+    raise WrongFormat(
+        f"{source} has no header with the columns {' and '.join(map(str, wanted))}; it begins {start!r}. "
+        "Add a header, or name the columns with --url-column and --title-column."
+    )
+
+
+def _fitted(cells: list[str], text: str, header: Header, ends_in_title: bool) -> list[str]:
+    """Return as many cells as the header has, or none if it is unclear which belongs where."""
+    width = len(header.cells)
+    if not any(map(str.strip, cells[width:])):
+        return (cells + [""] * width)[:width]
+    title = rest_of_line(text, header) if ends_in_title and header.delimiter != "\t" else None
+    # Without a space after it, the comma may as well be part of the URL.
+    if title is not None and title.partition(header.delimiter)[2].startswith(" "):
+        return [*cells[: width - 1], title]
+    return []

@@ -11,6 +11,7 @@ from streamnem.feeds.json_lines import NOT_JSON, record_of_json
 from streamnem.feeds.limits import DEEP_JSON, LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.records import Record, Unreadable
 from streamnem.feeds.rejects import excerpt
+from streamnem.feeds.text import unreadable_because
 
 _decoder = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
@@ -22,9 +23,10 @@ class _Window:
     """The text from the current record on, as far as it has been read."""
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
-        self._texts = codecs.iterdecode(pieces, "utf-8", "replace")
+        self._texts = codecs.iterdecode(pieces, "utf-8", "surrogateescape")
         self._failure: StreamnemError | None = None
         self.text, self.position, self.line = "", 0, 1
+        self.last_character = ""
 
     def advance(self, position: int) -> None:
         self.line += self.text.count("\n", self.position, position)
@@ -39,6 +41,7 @@ class _Window:
         try:
             for text in self._texts:
                 held.append(text)
+                self.last_character = text.rstrip()[-1:] or self.last_character
                 if (wanted := wanted - len(text)) < 0:
                     break
         except StreamnemError as failure:
@@ -52,16 +55,15 @@ class _Window:
             if self.position < len(self.text) or not self.widen():
                 return self.text[self.position : self.position + 1]
 
-    def skip_record(self, start: int) -> bool:
-        """Move to the next record after `start`. False if there is none."""
+    def skip_record(self, start: int) -> None:
+        """Move to the next record after `start`, or to the end."""
         while not (found := _NEXT_RECORD.search(self.text, start)):
             self.advance(max(start, len(self.text) - 100))
             start = 0
             if not self.widen():
                 self.advance(len(self.text))
-                return False
+                return
         self.advance(found.end())
-        return True
 
 
 def array_records(
@@ -75,7 +77,7 @@ def array_records(
             window.advance(window.position + 1)
         else:
             yield window.line, _next_record(window, columns)
-    if is_open and not window.text.rstrip().endswith("]"):
+    if is_open and window.last_character != "]":
         raise StreamnemError(f"{source} is cut off: its JSON array has no end. Export or copy it again.")
 
 
@@ -97,9 +99,13 @@ def _next_record(window: _Window, columns: Columns) -> Record | Unreadable:
                 return _skip(window, NOT_JSON, stop - start)
         else:
             window.advance(end)
-            if end - start > MAX_RECORD_BYTES:
-                return Unreadable(LARGE_RECORD, excerpt(text[start:end]))
-            return record_of_json(value, columns, text.count("[", start, end) + text.count("{", start, end))
+            return _record(value, text[start:end], columns)
+
+
+def _record(value: object, text: str, columns: Columns) -> Record | Unreadable:
+    if reason := unreadable_because(text):
+        return Unreadable(reason, excerpt(text))
+    return record_of_json(value, columns, text.count("[") + text.count("{"))
 
 
 def _skip(window: _Window, reason: str, search_from: int) -> Unreadable:

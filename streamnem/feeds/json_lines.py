@@ -10,6 +10,7 @@ from streamnem.feeds.limits import DEEP_JSON, LARGE_RECORD, MAX_NESTING, MAX_REC
 from streamnem.feeds.parts import Lines, Parsed
 from streamnem.feeds.records import Record, Unreadable, record_of
 from streamnem.feeds.rejects import excerpt
+from streamnem.feeds.text import NOT_UTF8
 
 NOT_JSON = "not valid JSON"
 
@@ -28,25 +29,27 @@ _any = msgspec.json.Decoder()
 
 
 def split_lines(pieces: Iterable[bytes]) -> Iterator[Lines | Parsed]:
-    """Cut at line ends. A line past the limit is passed over without being held."""
-    line, begun, skipping = 1, b"", False
+    """Cut pieces, each far smaller than the limit, at line ends. A line past the limit is not held."""
+    line, begun, skipping = 1, bytearray(), False
     for piece in pieces:
         first_end = piece.find(b"\n")
         if not skipping and len(begun) + (len(piece) if first_end < 0 else first_end) > MAX_RECORD_BYTES:
-            yield Parsed([Unreadable(LARGE_RECORD, excerpt(begun or piece))], [line])
-            begun, skipping = b"", True
+            yield Parsed([Unreadable(LARGE_RECORD, excerpt(bytes(begun) or piece))], [line])
+            begun, skipping = bytearray(), True
         if first_end < 0:
             begun += b"" if skipping else piece
             continue
         last_end = piece.rfind(b"\n") + 1
-        data = begun + piece[first_end if skipping else 0 : last_end]
+        data = bytes(begun) + piece[first_end if skipping else 0 : last_end]
         yield Lines(data, line)
-        line, begun, skipping = line + data.count(b"\n"), piece[last_end:], False
+        line, begun, skipping = line + data.count(b"\n"), bytearray(piece[last_end:]), False
     if begun:
-        yield Lines(begun, line)
+        yield Lines(bytes(begun), line)
 
 
-def parse_lines(part: Lines, columns: Columns) -> Parsed:
+def parse_part(part: Lines | Parsed, columns: Columns) -> Parsed:
+    if isinstance(part, Parsed):
+        return part
     data = part.data.rstrip()
     lines = range(part.first_line, part.first_line + data.count(b"\n") + 1)
     if columns == USUAL_COLUMNS:
@@ -86,7 +89,7 @@ def _parse_line(line: bytes, columns: Columns) -> Record | Unreadable:
     except RecursionError:
         return Unreadable(DEEP_JSON, excerpt(line))
     except UnicodeDecodeError:
-        return Unreadable("not UTF-8", excerpt(line))
+        return Unreadable(NOT_UTF8, excerpt(line))
     except ValueError:
         return Unreadable(NOT_JSON, excerpt(line))
     return record_of_json(value, columns, line.count(b"[") + line.count(b"{"))

@@ -1,9 +1,8 @@
 """Records that arrive as Kafka messages, HTTP bodies or Python objects, and pages written as such."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
+from itertools import count, repeat
 from typing import Any
 
 import msgspec
@@ -11,31 +10,27 @@ import msgspec
 from streamnem.core.pages import Page
 from streamnem.errors import StreamnemError
 from streamnem.feeds.columns import USUAL_COLUMNS, Columns
-from streamnem.feeds.json_arrays import array_records
-from streamnem.feeds.json_lines import parse_lines, split_lines
-from streamnem.feeds.parts import Lines, in_parts
+from streamnem.feeds.formats import json_parts
+from streamnem.feeds.json_lines import parse_part, parse_public
+from streamnem.feeds.parts import in_parts
 from streamnem.feeds.records import Record, Unreadable, clean_records, record_of
 from streamnem.feeds.rejects import Reject, Rejects, excerpt
+from streamnem.feeds.streams import PIECE_BYTES, peek, pieces_of
+from streamnem.feeds.text import as_utf8
 from streamnem.feeds.times import iso_time
 
-_ARRAY_OR_INDENTED = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[|\{\s*\n)")
 _encoder = msgspec.json.Encoder()
 
 
 def read_message(data: bytes, entered_ns: int, rejects: Rejects, source: str = "message") -> list[Page]:
     """Return the pages of one JSON object, a JSON array or JSON lines. Bad data only adds to `rejects`."""
     pages: list[Page] = []
-    entry_times = count(entered_ns)
-    columns = Columns()
-    parts = (
-        in_parts(array_records([data], columns, source))
-        if _ARRAY_OR_INDENTED.match(data)
-        else split_lines([data])
-    )
+    head, pieces = peek(as_utf8(pieces_of(data)), PIECE_BYTES)
     try:
-        for part in parts:
-            parsed = parse_lines(part, columns) if isinstance(part, Lines) else part
-            pages += clean_records(parsed.records, parsed.lines, entry_times, source, rejects)
+        for part in json_parts(head, pieces, USUAL_COLUMNS, source):
+            parsed = parse_part(part, USUAL_COLUMNS)
+            pages += clean_records(parsed.records, parsed.lines, count(entered_ns), source, rejects)
+            entered_ns += len(parsed.records)
     except StreamnemError:
         rejects.add(Reject("JSON array cut off", source, data.count(b"\n") + 1, ""))
     return pages
@@ -44,11 +39,16 @@ def read_message(data: bytes, entered_ns: int, rejects: Rejects, source: str = "
 def read_messages(
     messages: Iterable[tuple[bytes, int]], rejects: Rejects, source: str = "message"
 ) -> list[Page]:
-    """Do what `read_message` does for each `(data, entered_ns)`, faster where messages hold one record."""
+    """Return what `read_message` does for every `(data, entered_ns)`, in any order, and faster."""
     pages: list[Page] = []
+    records, entry_times = [], []
     for data, entered_ns in messages:
-        pages += read_message(data, entered_ns, rejects, source)
-    return pages
+        if record := parse_public(data):
+            records.append(record)
+            entry_times.append(entered_ns)
+        else:
+            pages += read_message(data, entered_ns, rejects, source)
+    return pages + clean_records(records, repeat(1), entry_times, source, rejects)
 
 
 def read_records(

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from urllib.parse import quote
 
 from msgspec import Struct
 
 from streamnem.core.pages import Page
 from streamnem.core.urls import locate, locate_plain, without_credentials
 from streamnem.feeds.columns import Columns, find_columns
-from streamnem.feeds.limits import LONG_TITLE, LONG_URL, MAX_TITLE, MAX_URL
+from streamnem.feeds.limits import LONG_URL, MAX_URL
 from streamnem.feeds.rejects import BadRecord, Reject, Rejects, excerpt
 from streamnem.feeds.times import nanoseconds
 from streamnem.feeds.titles import clean_title
 
 WITHDRAWING_STATUSES = frozenset({301, 308, 404, 410})
 
+_AROUND_URL = " \u200b\u200e\u200f\ufeff"
 _STATUS = re.compile(r"\s*([0-9]{3}|0)(?![0-9])")
 
 
@@ -72,8 +74,6 @@ def _page(record: Record, version: int) -> Page | None:
         title = clean_title(title if type(title) is str else _text(title, "title"))
         if not title:
             raise BadRecord("no title")
-        if len(title) > MAX_TITLE:
-            raise BadRecord(LONG_TITLE)
     elif status in WITHDRAWING_STATUSES:
         title = ""
     else:
@@ -85,20 +85,27 @@ def _page(record: Record, version: int) -> Page | None:
             place = locate(url)
     except ValueError:
         raise BadRecord("not a web URL") from None
-    if record.fetched_at:
-        version = nanoseconds(record.fetched_at) or version
+    if record.fetched_at is not None:
+        version = nanoseconds(record.fetched_at, version)
     return Page(place[0], place[1], url, title, version)
 
 
 def _recorded_url(field: object) -> str:
-    url = _text(field, "URL").strip()
+    url = _text(field, "URL").strip().strip(_AROUND_URL)
+    if len(url) <= MAX_URL and not url.isprintable():
+        url = "".join(map(_printable_in_url, url))
     if len(url) > MAX_URL:
         raise BadRecord(LONG_URL)
-    if not url.isprintable():
-        url = "".join(filter(str.isprintable, url)).strip()
     if not url:
         raise BadRecord("no URL")
-    return without_credentials(url)
+    return without_credentials(url).rstrip()
+
+
+def _printable_in_url(character: str) -> str:
+    """As a browser does, drop line breaks and tabs, and escape what else cannot be seen."""
+    if character.isprintable():
+        return character
+    return "" if character in "\t\r\n" else quote(character, errors="surrogatepass")
 
 
 def _text(field: object, name: str) -> str:
@@ -115,10 +122,10 @@ def _text(field: object, name: str) -> str:
 
 
 def _status(field: object) -> int:
-    if type(field) is int:
+    if type(field) is int and field >= 100:
         return field
     # A column called "status" need not be about HTTP, and then it says nothing.
-    code = _STATUS.match(_text(field, "status")) if type(field) is not bool else None
+    code = _STATUS.match(str(field[0] if isinstance(field, list) and field else field))
     return int(code[1]) if code else 200
 
 

@@ -1,5 +1,6 @@
 """Bad records: counted by reason, and handed to whoever keeps them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -9,6 +10,11 @@ from streamnem.core.urls import without_credentials
 from streamnem.feeds.limits import MAX_URL
 
 EXCERPT_CHARACTERS = 300
+
+# A word that has a colon and then an "@", which is how a password looks even in a broken URL.
+_LOGIN = re.compile(
+    r"""(?<![^\s",;'])([A-Za-z]++:[/\\]++|)[^\s",;':/]*+:(?![/\\]{2})[^\s"@]{0,200}+(?:@[^\s"@/]*+)*@"""
+)
 
 
 class Reject(Struct, frozen=True, gc=False):
@@ -48,5 +54,7 @@ def excerpt(record: str | bytes) -> str:
     # Cutting to length first could remove the "@" by which a password is known.
     start = record[: EXCERPT_CHARACTERS + MAX_URL]
     text = start if isinstance(start, str) else start.decode(errors="replace")
-    text = without_credentials(text.strip())[:EXCERPT_CHARACTERS]
+    if "@" in text:
+        text = without_credentials(_LOGIN.sub(r"\1", text.replace("\\/", "/")))
+    text = text.strip()[:EXCERPT_CHARACTERS]
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

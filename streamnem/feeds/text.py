@@ -7,7 +7,17 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from streamnem.feeds.streams import PieceStream, read_pieces
+from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
+from streamnem.feeds.streams import PIECE_BYTES, PieceStream, read_pieces
+
+NOT_UTF8 = "not valid UTF-8"
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# What Windows and spreadsheets write. Among all encodings, a few names are too little to choose by.
+_ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252"),
+)
 
 
 def open_text(path: str | Path) -> TextIO:
@@ -24,23 +34,34 @@ def read_text(path: str | Path) -> str:
 
 def as_utf8(pieces: Iterator[bytes]) -> Iterator[bytes]:
     """Pass ASCII through, and let the first piece that is not ASCII decide the encoding."""
-    for piece in pieces:
-        if piece.isascii() and b"\0" not in piece:
+    for number, piece in enumerate(pieces):
+        if piece.isascii() and (number or b"\0" not in piece[:4]):
             yield piece
             continue
-        encoding = _encoding_of(piece)
-        rest = chain([piece], pieces)
-        yield from (
-            rest if encoding == "utf-8" else map(str.encode, codecs.iterdecode(rest, encoding, "replace"))
-        )
+        sample = piece if piece[-1] < 0x80 else piece + next(pieces, b"")
+        encoding, rest = _encoding_of(sample), chain([sample], pieces)
+        if encoding == "utf-8":
+            yield from rest
+        else:
+            yield from map(str.encode, codecs.iterdecode(rest, encoding, "replace"))
+
+
+def unreadable_because(record: str) -> str | None:
+    """Say what is wrong with a record that was decoded with `surrogateescape`, if anything."""
+    try:
+        return LARGE_RECORD if len(record.encode()) > MAX_RECORD_BYTES else None
+    except UnicodeEncodeError:
+        return NOT_UTF8
 
 
 def _encoding_of(sample: bytes) -> str:
-    try:
-        if "\0" not in codecs.utf_8_decode(sample)[0]:
-            return "utf-8"
-    except UnicodeDecodeError:
-        pass
+    text = codecs.utf_8_decode(sample, "replace", len(sample) < PIECE_BYTES)[0]
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    damaged = text.count("\ufffd") - sample.count("\ufffd".encode())
+    # One damaged line must not garble all the others.
+    if b"\0" not in sample[:4] and damaged * 3 <= beyond_ascii and sample[:2] not in _UTF16_MARKS:
+        return "utf-8"
     import chardet
 
-    return chardet.detect(sample)["encoding"] or "utf-8"
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"

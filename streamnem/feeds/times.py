@@ -6,20 +6,21 @@ from decimal import Decimal
 
 from streamnem.feeds.rejects import BadRecord
 
-BAD_TIME = "time is not ISO 8601 or a Unix time"
+BAD_TIME = "time not written as 2024-05-17T09:30:00Z or as a Unix time"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SECOND = timedelta(seconds=1)
 _NUMBER = re.compile(r"[0-9]{9,19}(?:\.[0-9]{1,20})?")
 _FRACTION = re.compile(r"(?<=:[0-9]{2})[.,]([0-9]+)")
+_SPREADSHEET_TIME = re.compile(r"([0-9]{4})/([0-9]{1,2})/([0-9]{1,2})(?: ([0-9]{1,2}))?")
 _ARCHIVE_TIME = re.compile(r"(?:19|20)[0-9]{12}")
 
 
-def nanoseconds(time: object) -> int | None:
-    """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in any unit. A blank gives `None`."""
+def nanoseconds(time: object, if_blank: int) -> int:
+    """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in any unit."""
     text = str(time).strip()
     if text in ("", "nan", "NaT"):
-        return None
+        return if_blank
     try:
         if _ARCHIVE_TIME.fullmatch(text):
             version = _from_iso(f"{text[:8]}T{text[8:]}")
@@ -44,6 +45,8 @@ def _from_number(text: str) -> int:
 
 
 def _from_iso(text: str) -> int:
+    if start := _SPREADSHEET_TIME.match(text):
+        text = "{}-{:0>2}-{:0>2}T{:0>2}".format(*start.groups("0")) + text[start.end() :]
     moment = datetime.fromisoformat(text.removesuffix(" UTC"))
     seconds = (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _SECOND
     fraction = _FRACTION.search(text)  # `datetime` keeps only microseconds.

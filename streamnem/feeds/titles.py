@@ -2,31 +2,50 @@
 
 import re
 from html import unescape
+from html.entities import html5
 
-# Sites escape twice or three times by mistake; more is a title made to waste time.
-_ENTITY = re.compile(r"&(?:amp;)*+(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
-# Controls that are not white space, surrogates, and marks that have no width. The joiners U+200C and
-# U+200D stay: they are part of the spelling in Persian, in Indic scripts and in emoji.
+from streamnem.feeds.limits import LONG_TITLE, MAX_TITLE
+from streamnem.feeds.rejects import BadRecord
+
+# Entities and indentation can make a title many times as long as it is once cleaned.
+MAX_UNCLEANED = 16 * MAX_TITLE
+# Sites escape a title two or three times by mistake.
+MAX_ESCAPINGS = 8
+
+# Only with the semicolon: browsers read "Rock&notes" as "Rock¬es".
+_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+# Controls that are not white space, surrogates, and marks that have no width.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+# Joiners are part of the spelling only after a letter of the Arabic or Indic scripts, or after an emoji.
+_IDLE_JOINERS = re.compile("(?<![\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]+")
 
 
 def clean_title(title: str) -> str:
     """Decode entities, drop invisible characters, and make each run of white space one space."""
-    if not title.isprintable():
-        title = _INVISIBLE.sub("", title)
-    while "&" in title and ";" in title:
-        decoded = _INVISIBLE.sub("", _ENTITY.sub(_decode_entity, title))
-        if decoded == title:
-            break
-        title = decoded
-    return " ".join(title.split())
+    if len(title) > MAX_UNCLEANED:
+        raise BadRecord(LONG_TITLE)
+    if not title.isprintable() or ("&" in title and ";" in title):
+        title = " ".join(_decoded(title).split())
+    elif "  " in title:
+        title = " ".join(title.split())
+    else:
+        title = title.strip()
+    if len(title) > MAX_TITLE:
+        raise BadRecord(LONG_TITLE)
+    return title
 
 
-def _decode_entity(entity: re.Match[str]) -> str:
-    name = entity[1] or ""
-    decoded = unescape(f"&{name}")
-    # `unescape` also decodes a known prefix, which would make "&notes;" into "¬es;".
-    return f"&{name}" if len(decoded) > 2 else decoded
+def _decoded(title: str) -> str:
+    for _ in range(MAX_ESCAPINGS + 1):
+        visible = _IDLE_JOINERS.sub("", _INVISIBLE.sub("", title))
+        title = _ENTITY.sub(_character, visible)
+        if title == visible:
+            return title
+    raise BadRecord(f"title escaped more than {MAX_ESCAPINGS} times")
+
+
+def _character(entity: re.Match[str]) -> str:
+    return unescape(entity[0]) if entity[1].startswith("#") else html5.get(entity[1], entity[0])
