@@ -1,0 +1,141 @@
+"""One function for each export format, from batches of entities to bytes."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct, field
+
+from streamnem.core.names import name_key
+from streamnem.core.results import Entity
+
+Batches = Iterable[list[Entity]]
+
+# Of jieba's 60 million counts, this outweighs any split of a name of three characters or more into
+# two known words. A name such as 我的, made of two of the commonest characters, still gives way to them.
+JIEBA_FREQUENCY = 2500
+JIEBA_PROPER_NOUN = "nz"
+ROW_GROUP = 20_000
+# A spreadsheet takes a cell that begins with one of these for a formula. The apostrophe is what
+# guards such a cell, so it needs a guard too where it would be taken for one.
+FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
+
+_encoder = msgspec.json.Encoder()
+
+
+class Row(Struct, frozen=True, gc=False):
+    """An entity as JSON lines, CSV and Parquet hold it. `url` is a page that names it."""
+
+    label: str = field(name="class")
+    name: str
+    score: float
+    round: int = 0
+    seed: bool = False
+    patterns: int = 0
+    pages: int = 0
+    aliases: tuple[str, ...] = ()
+    url: str = ""
+
+
+def json_lines(batches: Batches) -> Iterator[bytes]:
+    for batch in batches:
+        yield _encoder.encode_lines(map(_row, batch))
+
+
+def spreadsheet(batches: Batches) -> Iterator[bytes]:
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    yield ",".join(Row.__struct_encode_fields__).encode("utf-8-sig") + b"\r\n"
+    for batch in batches:
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_cells, map(_row, batch)))
+        yield text.getvalue().encode()
+
+
+def names(batches: Batches) -> Iterator[bytes]:
+    for batch in batches:
+        yield "".join([f"{entity.name}\n" for entity in batch]).encode()
+
+
+def spacy_patterns(batches: Batches) -> Iterator[bytes]:
+    for batch in batches:
+        yield _encoder.encode_lines(
+            [{"label": e.label, "pattern": e.name, "id": f"{e.label}:{name_key(e.name)}"} for e in batch]
+        )
+
+
+def jieba_dictionary(batches: Batches) -> Iterator[bytes]:
+    for batch in batches:
+        yield "".join([f"{e.name} {JIEBA_FREQUENCY} {_jieba_tag(e.label)}\n" for e in batch]).encode()
+
+
+def parquet(batches: Batches) -> Iterator[bytes]:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    text, count = pa.string(), pa.int32()
+    kinds = [text, text, pa.float64(), count, pa.bool_(), count, count, pa.list_(text), text]
+    schema = pa.schema(zip(Row.__struct_encode_fields__, kinds, strict=True))
+    sink = io.BytesIO()
+    with ParquetWriter(sink, schema, compression="zstd") as writer:
+        for rows in _row_groups(batches):
+            columns = [[getattr(row, column) for row in rows] for column in Row.__struct_fields__]
+            writer.write_table(pa.table(columns, schema=schema))
+            yield sink.getvalue()
+            sink.seek(0)  # pyarrow counts the file's offsets itself.
+            sink.truncate()
+    yield sink.getvalue()
+
+
+def _row(entity: Entity) -> Row:
+    pages, url = 0, ""
+    for support in entity.supports:
+        pages += support.pages
+        if not url and support.example:
+            url = support.example.url
+    patterns = len(entity.supports)
+    return Row(
+        entity.label,
+        entity.name,
+        entity.score,
+        entity.round,
+        entity.seed,
+        patterns,
+        pages,
+        entity.aliases,
+        url,
+    )
+
+
+def _cells(row: Row) -> tuple[object, ...]:
+    numbers = row.score, row.round, "true" if row.seed else "false", row.patterns, row.pages
+    return (
+        _as_text(row.label),
+        _as_text(row.name),
+        *numbers,
+        _as_text(" | ".join(row.aliases)),
+        _as_text(row.url),
+    )
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+@lru_cache(256)
+def _jieba_tag(label: str) -> str:
+    """jieba takes anything but lower-case letters for part of the word."""
+    return re.sub("[^a-z]", "", label.lower()) or JIEBA_PROPER_NOUN
+
+
+def _row_groups(batches: Batches) -> Iterator[list[Row]]:
+    rows: list[Row] = []
+    for batch in batches:
+        rows += map(_row, batch)
+        if len(rows) >= ROW_GROUP:
+            yield rows
+            rows = []
+    if rows:
+        yield rows
