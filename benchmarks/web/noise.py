@@ -88,7 +88,7 @@ class Noise:
             for kind in kinds * (2 + self._pages // PAGES_A_SHOP // 20)
         ]
         while True:
-            template, stock, numbers = namer.pick(shops)
+            template, stock, numbers = shops[int(chance() * len(shops))]
             fields = template.fields(number := next(numbers), stock[number % size], [])
             yield Record(template.url.format_map(fields), template.title.format_map(fields))
 
