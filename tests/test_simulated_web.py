@@ -36,7 +36,7 @@ def live_titles(feed):
     }
     titles = defaultdict(str)
     for record in latest.values():
-        titles[site(record)] += record.get("title", "") + "\n"
+        titles[site(record)] += record["title"] + "\n"
     return titles
 
 

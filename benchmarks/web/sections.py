@@ -26,7 +26,7 @@ class Record(Struct, omit_defaults=True, gc=False):
     """One line of the feed."""
 
     url: str
-    title: str = ""
+    title: str
     status: int = 200
     fetched_at: str = ""
 
@@ -84,7 +84,7 @@ class Section:
             fields = template.fields(self.start + number, self.names[number], singers)
             url, title = template.url.format_map(fields), template.title
             if visit == GONE:
-                yield Record(url, status=404 if number % 3 else 410)
+                yield Record(url, "", status=404 if number % 3 else 410)
                 continue
             if visit == TAB:
                 tab = number % len(template.tabs)
