@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from streamnem.errors import StreamnemError
-from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
+from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES, PIECE_BYTES
 from streamnem.feeds.records import Record, Unreadable
 from streamnem.feeds.rejects import BadRecord, excerpt
 from streamnem.feeds.responses import decoded_body, is_html, page_title
-from streamnem.feeds.streams import PIECE_BYTES, PieceStream
+from streamnem.feeds.streams import PieceStream, UntilFailure
 from streamnem.feeds.wat import described_response
 
 MAX_HEADER_BYTES = 1024 * 1024
@@ -24,7 +24,16 @@ def archive_records(
     pieces: Iterable[bytes], is_arc: bool, source: str
 ) -> Iterator[tuple[int, Record | Unreadable]]:
     """Yield the responses, each with its number among all the archive's records."""
-    stream = PieceStream(_arc_as_warc(pieces) if is_arc else pieces)
+    readable = UntilFailure(_arc_as_warc(pieces, source) if is_arc else pieces)
+    try:
+        yield from _warc_records(PieceStream(readable), source)
+    except StreamnemError:
+        readable.raise_failure()
+        raise
+    readable.raise_failure()
+
+
+def _warc_records(stream: PieceStream, source: str) -> Iterator[tuple[int, Record | Unreadable]]:
     number = 1
     try:
         for entry in ArchiveIterator(
@@ -44,7 +53,7 @@ def archive_records(
 
 def _is_cut_off(entry: WarcRecord) -> bool:
     entry.consume()
-    return "Content-Length" not in entry.headers or entry.reader.tell() < entry.content_length
+    return not entry.headers.get("Content-Length") or entry.reader.tell() < entry.content_length
 
 
 def _record(entry: WarcRecord) -> Record | Unreadable | None:
@@ -88,7 +97,7 @@ def _response(entry: WarcRecord, url: str) -> Record | None:
     return Record(url, title, 200, time) if title or content_type else None
 
 
-def _arc_as_warc(pieces: Iterable[bytes]) -> Iterator[bytes]:
+def _arc_as_warc(pieces: Iterable[bytes], source: str) -> Iterator[bytes]:
     """FastWARC reads only WARC, so give each ARC record the header of a response."""
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.recordloader import ArcWarcRecordLoader
@@ -102,7 +111,7 @@ def _arc_as_warc(pieces: Iterable[bytes]) -> Iterator[bytes]:
         try:
             entry = loader.parse_record_stream(stream, line, "arc", no_record_parse=True)
         except (ArchiveLoadFailed, ValueError, EOFError):
-            raise OSError("not an ARC header") from None
+            raise StreamnemError(f"{source} is cut off or damaged. Copy or download it again.") from None
         url, time = entry.rec_headers.get_header("uri"), entry.rec_headers.get_header("archive-date")
         yield _WARC_HEADER.format(url, time, entry.length).encode()
         while piece := entry.raw_stream.read(PIECE_BYTES):

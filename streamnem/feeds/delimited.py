@@ -3,21 +3,20 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import islice
 
 from streamnem.feeds.columns import USUAL_COLUMNS, Columns, find_columns
-from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
+from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES, PIECE_BYTES
 from streamnem.feeds.records import Record, Unreadable
 from streamnem.feeds.rejects import excerpt
 from streamnem.feeds.rows import (
     LINES_ABOVE_HEADER,
-    LONGEST_HEADER,
     Header,
     find_header,
     read_rows,
     rest_of_line,
 )
-from streamnem.feeds.streams import PIECE_BYTES, PieceStream, WrongFormat
+from streamnem.feeds.streams import PieceStream, WrongFormat, read_ahead
 from streamnem.feeds.text import unreadable_because
 
 _WEB_URL = re.compile(r"\s*https?://", re.IGNORECASE)
@@ -26,12 +25,11 @@ _WEB_URL = re.compile(r"\s*https?://", re.IGNORECASE)
 def table_records(
     pieces: Iterable[bytes], columns: Columns, source: str
 ) -> Iterator[tuple[int, Record | Unreadable]]:
-    lines = _lines(pieces)
-    top = _top(lines)
+    top, lines = read_ahead(_lines(pieces), MAX_RECORD_BYTES, LINES_ABOVE_HEADER)
     header = _header(top, columns, source)
     url, title, status, time = find_columns(header.cells, columns)
     width, header_cells = len(header.cells), [cell.strip() for cell in header.cells]
-    for number, cells, text in read_rows(chain(top[header.line :], lines), header):
+    for number, cells, text in read_rows(islice(lines, header.line, None), header):
         if reason := unreadable_because(text):
             yield number, Unreadable(reason, excerpt(text))
             continue
@@ -50,16 +48,6 @@ def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
         yield line
         while line and not line.endswith("\n"):
             line = file.readline(PIECE_BYTES)
-
-
-def _top(lines: Iterator[str]) -> list[str]:
-    """Read as far as a header can be."""
-    top = []
-    for line in lines:
-        top.append(line)
-        if len(top) == LINES_ABOVE_HEADER or len(line) > LONGEST_HEADER:
-            break
-    return top
 
 
 def _header(top: list[str], columns: Columns, source: str) -> Header:

@@ -11,6 +11,7 @@ from streamnem.feeds.json_lines import NOT_JSON, record_of_json
 from streamnem.feeds.limits import DEEP_JSON, LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.records import Record, Unreadable
 from streamnem.feeds.rejects import excerpt
+from streamnem.feeds.streams import UntilFailure
 from streamnem.feeds.text import unreadable_because
 
 _decoder = json.JSONDecoder()
@@ -24,7 +25,6 @@ class _Window:
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
         self._texts = codecs.iterdecode(pieces, "utf-8", "surrogateescape")
-        self._failure: StreamnemError | None = None
         self.text, self.position, self.line = "", 0, 1
         self.last_character = ""
 
@@ -34,20 +34,15 @@ class _Window:
 
     def widen(self) -> bool:
         """Double what is held, so that a long record is parsed only a few times. False at the end."""
-        if self._failure:
-            raise self._failure
         held = [self.text[self.position :]]
         wanted = len(held[0])
-        try:
-            for text in self._texts:
-                held.append(text)
-                self.last_character = text.rstrip()[-1:] or self.last_character
-                if (wanted := wanted - len(text)) < 0:
-                    break
-        except StreamnemError as failure:
-            self._failure = failure
+        for text in self._texts:
+            held.append(text)
+            self.last_character = text.rstrip()[-1:] or self.last_character
+            if (wanted := wanted - len(text)) < 0:
+                break
         self.text, self.position = "".join(held), 0
-        return len(held) > 1 or self._failure is not None
+        return len(held) > 1
 
     def next_character(self) -> str:
         while True:
@@ -70,13 +65,15 @@ def array_records(
     pieces: Iterable[bytes], columns: Columns, source: str
 ) -> Iterator[tuple[int, Record | Unreadable]]:
     """Yield each record with its line. Arrays may follow each other, as when Scrapy appends to a file."""
-    window, is_open = _Window(pieces), False
+    readable = UntilFailure(pieces)
+    window, is_open = _Window(readable), False
     while character := window.next_character():
         if character == "]" or (character == "[" and not is_open):
             is_open = character == "["
             window.advance(window.position + 1)
         else:
             yield window.line, _next_record(window, columns)
+    readable.raise_failure()
     if is_open and window.last_character != "]":
         raise StreamnemError(f"{source} is cut off: its JSON array has no end. Export or copy it again.")
 

@@ -1,6 +1,7 @@
 """JSON lines: cut into parts without parsing, and parsed a part at a time."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -50,7 +51,7 @@ def split_lines(pieces: Iterable[bytes]) -> Iterator[Lines | Parsed]:
 def parse_part(part: Lines | Parsed, columns: Columns) -> Parsed:
     if isinstance(part, Parsed):
         return part
-    data = part.data.rstrip()
+    data = part.data.removeprefix(BOM_UTF8).rstrip()
     lines = range(part.first_line, part.first_line + data.count(b"\n") + 1)
     if columns == USUAL_COLUMNS:
         try:

@@ -12,10 +12,11 @@ from streamnem.errors import StreamnemError
 from streamnem.feeds.columns import USUAL_COLUMNS, Columns
 from streamnem.feeds.formats import json_parts
 from streamnem.feeds.json_lines import parse_part, parse_public
+from streamnem.feeds.limits import PIECE_BYTES
 from streamnem.feeds.parts import in_parts
 from streamnem.feeds.records import Record, Unreadable, clean_records, record_of
 from streamnem.feeds.rejects import Reject, Rejects, excerpt
-from streamnem.feeds.streams import PIECE_BYTES, peek, pieces_of
+from streamnem.feeds.streams import peek, pieces_of
 from streamnem.feeds.text import as_utf8
 from streamnem.feeds.times import iso_time
 

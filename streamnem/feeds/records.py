@@ -130,5 +130,10 @@ def _status(field: object) -> int:
 
 
 def _describe(record: Record) -> str:
-    fields = (record.url, record.title, record.status, record.fetched_at)
+    fields = (
+        record.url and without_credentials(str(record.url)),
+        record.title,
+        record.status,
+        record.fetched_at,
+    )
     return excerpt(" | ".join(excerpt(str(field)) for field in fields if field is not None))

@@ -11,10 +11,8 @@ from streamnem.feeds.limits import MAX_URL
 
 EXCERPT_CHARACTERS = 300
 
-# A word that has a colon and then an "@", which is how a password looks even in a broken URL.
-_LOGIN = re.compile(
-    r"""(?<![^\s",;'])([A-Za-z]++:[/\\]++|)[^\s",;':/]*+:(?![/\\]{2})[^\s"@]{0,200}+(?:@[^\s"@/]*+)*@"""
-)
+_WORD = re.compile(r'(?:\\"|[^\s"])++')
+_PASSWORD = re.compile(r":(?!//)")
 
 
 class Reject(Struct, frozen=True, gc=False):
@@ -55,6 +53,14 @@ def excerpt(record: str | bytes) -> str:
     start = record[: EXCERPT_CHARACTERS + MAX_URL]
     text = start if isinstance(start, str) else start.decode(errors="replace")
     if "@" in text:
-        text = without_credentials(_LOGIN.sub(r"\1", text.replace("\\/", "/")))
+        text = _WORD.sub(_without_login, text.replace("\\/", "/"))
     text = text.strip()[:EXCERPT_CHARACTERS]
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def _without_login(word: re.Match[str]) -> str:
+    """Also remove what looks like a password in a URL that is too broken to parse."""
+    login, _, rest = (text := without_credentials(word[0])).rpartition("@")
+    if password := _PASSWORD.search(login):
+        return login[: login.rfind("/", 0, password.start()) + 1] + rest
+    return text

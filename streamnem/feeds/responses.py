@@ -8,9 +8,12 @@ import brotli
 from lxml.etree import HTMLParser, LxmlError
 from w3lib.encoding import html_to_unicode
 
+from streamnem.feeds.compression import zstd_module
 from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.rejects import BadRecord
-from streamnem.feeds.streams import zstd_module
+
+# Each closing tag is sought among the open ones, so their number bounds the time. Browsers stop here too.
+MAX_OPEN_TAGS = 512
 
 _TITLE_END = re.compile(r"</title[^<>]{0,80}>", re.IGNORECASE)
 _NOT_THE_PAGE = frozenset({"svg", "math", "template"})
@@ -79,17 +82,21 @@ class _TitleFinder:
     def __init__(self) -> None:
         self.title: str | None = None
         self._texts: list[str] | None = None
-        self._depth = 0
+        self._open = self._foreign = 0
 
     def start(self, tag: str, attributes: object) -> None:
+        self._open += 1
+        if self._open > MAX_OPEN_TAGS:
+            raise BadRecord(f"HTML nested deeper than {MAX_OPEN_TAGS} levels before the title")
         if tag in _NOT_THE_PAGE:
-            self._depth += 1
-        elif tag == "title" and not self._depth and self.title is None:
+            self._foreign += 1
+        elif tag == "title" and not self._foreign and self.title is None:
             self._texts = []
 
     def end(self, tag: str) -> None:
+        self._open -= 1
         if tag in _NOT_THE_PAGE:
-            self._depth -= 1
+            self._foreign -= 1
         elif self._texts is not None:
             self.title, self._texts = "".join(self._texts), None
 

@@ -79,7 +79,9 @@ def _table_seeds(lines: list[str], source: str) -> Iterator[tuple[str, str]]:
         where = f"{source}:{number}"
         if text.lstrip().startswith("#") or not any(map(str.strip, cells)):
             continue
-        if any(map(str.strip, cells[width:])):
+        if len(cells) == 1 and "，" in text:  # A Chinese keyboard types this comma.
+            cells = text.split("，", width - 1)
+        elif any(map(str.strip, cells[width:])):
             cells = [*cells[: width - 1], _unquoted_name(text, header, columns[1], where)]
         label, name = (_clean(cells[at], where) if at < len(cells) else "" for at in columns)
         if not (label and name):

@@ -4,14 +4,15 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from streamnem.errors import StreamnemError
+from streamnem.feeds.compression import decompressed
+from streamnem.feeds.limits import PIECE_BYTES
 
-PIECE_BYTES = 256 * 1024
+Text = TypeVar("Text", str, bytes)
 
 _OTHER_FILES = {
     b"PK\x03\x04": "an Excel workbook or a zip archive. Save it as CSV, or unpack it",
@@ -48,6 +49,24 @@ class PieceStream(io.RawIOBase):
         return size
 
 
+class UntilFailure:
+    """Pieces that simply end where reading them fails, for a parser that would lose what it has read ahead."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = pieces
+        self._failure: Exception | None = None
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            yield from self._pieces
+        except StreamnemError as failure:
+            self._failure = failure
+
+    def raise_failure(self) -> None:
+        if self._failure:
+            raise self._failure
+
+
 def source_name(path: str | Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
@@ -56,12 +75,34 @@ def pieces_of(data: bytes) -> Iterator[bytes]:
     return (data[start : start + PIECE_BYTES] for start in range(0, len(data), PIECE_BYTES))
 
 
+def read_ahead(
+    items: Iterator[Text], size: int, number: int = sys.maxsize
+) -> tuple[list[Text], Iterator[Text]]:
+    """Return the first items, until they reach `size` in all or `number`, and all the items from their start.
+
+    A failure met on the way is put off until its turn, so that nothing before it is lost.
+    """
+    first: list[Text] = []
+    try:
+        while size > 0 and len(first) < number and (item := next(items, None)) is not None:
+            first.append(item)
+            size -= len(item)
+    except StreamnemError as failure:
+        if not any(first):
+            raise
+        return first, _failing_after(first, failure)
+    return first, chain(first, items)
+
+
+def _failing_after(items: list[Text], failure: StreamnemError) -> Iterator[Text]:
+    yield from items
+    raise failure
+
+
 def peek(pieces: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     """Return the first `size` bytes or more, and the pieces from their start."""
-    head = b""
-    while len(head) < size and (piece := next(pieces, None)) is not None:
-        head += piece
-    return head, chain([head], pieces)
+    first, pieces = read_ahead(pieces, size)
+    return b"".join(first), pieces
 
 
 def read_pieces(path: str | Path) -> Iterator[bytes]:
@@ -70,33 +111,8 @@ def read_pieces(path: str | Path) -> Iterator[bytes]:
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
             head, pieces = peek(iter(lambda: file.read1(PIECE_BYTES), b""), 4)  # type: ignore[union-attr]
-            yield from _decompressed(head, pieces, name)
+            if kind := next((kind for start, kind in _OTHER_FILES.items() if head.startswith(start)), None):
+                raise WrongFormat(f"{name} is {kind}.")
+            yield from decompressed(head, pieces, name)
     except OSError as error:
         raise StreamnemError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
-
-
-def _decompressed(head: bytes, pieces: Iterator[bytes], name: str) -> Iterator[bytes]:
-    damage: Any
-    if head.startswith(b"\x1f\x8b"):
-        from isal import igzip, isal_zlib
-
-        file = igzip.IGzipFile(fileobj=PieceStream(pieces))  # type: ignore[no-untyped-call]
-        damage = (igzip.BadGzipFile, isal_zlib.error)
-    elif head.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-        zstd = zstd_module()
-        file, damage = zstd.ZstdFile(PieceStream(pieces)), zstd.ZstdError
-    elif kind := next((kind for start, kind in _OTHER_FILES.items() if head.startswith(start)), None):
-        raise WrongFormat(f"{name} is {kind}.")
-    else:
-        yield from pieces
-        return
-    try:
-        yield from iter(lambda: file.read1(PIECE_BYTES), b"")
-    except EOFError:
-        raise StreamnemError(f"{name} is cut off before its end. Copy or download it again.") from None
-    except damage as error:
-        raise StreamnemError(f"{name} is damaged ({error}). Copy or download it again.") from None
-
-
-def zstd_module() -> Any:
-    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")

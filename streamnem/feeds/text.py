@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
-from streamnem.feeds.streams import PIECE_BYTES, PieceStream, read_pieces
+from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES, PIECE_BYTES
+from streamnem.feeds.streams import PieceStream, peek, read_pieces
 
 NOT_UTF8 = "not valid UTF-8"
 
@@ -16,7 +16,7 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What Windows and spreadsheets write. Among all encodings, a few names are too little to choose by.
 _ENCODINGS = (
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252"),
+    *("gb18030", "big5hkscs", "cp932", "cp1251", "cp1252"),
 )
 
 
@@ -38,12 +38,14 @@ def as_utf8(pieces: Iterator[bytes]) -> Iterator[bytes]:
         if piece.isascii() and (number or b"\0" not in piece[:4]):
             yield piece
             continue
-        sample = piece if piece[-1] < 0x80 else piece + next(pieces, b"")
-        encoding, rest = _encoding_of(sample), chain([sample], pieces)
+        # A piece may end in the middle of a character.
+        sample, rest = peek(chain([piece], pieces), len(piece) + (piece[-1] >= 0x80))
+        encoding = _encoding_of(sample)
         if encoding == "utf-8":
             yield from rest
         else:
             yield from map(str.encode, codecs.iterdecode(rest, encoding, "replace"))
+        return
 
 
 def unreadable_because(record: str) -> str | None:
