@@ -29,6 +29,17 @@ class ProvisionalTable:
     def lookup(self, name: str) -> list[Entity]:
         return [found.entity for _, found in self._scan(_prefix(name))]
 
+    def get(self, name: str, label: str) -> Entity | None:
+        """Unlike a scan, this does not step over the names that were cleared lately."""
+        stored = self._store.get(_prefix(name) + label.encode())
+        return msgpack.decode(stored, type=Provisional).entity if stored else None
+
+    def keys(self, start: str = "", label: str = "") -> Iterator[tuple[str, str]]:
+        """Yield the name key and the class of each, in order, from this key and class."""
+        for key, _ in self._store.scan(NAMES, f"{start}\0{label}".encode(errors="replace")):
+            name, own = key[len(NAMES) :].decode().split("\0", 1)
+            yield name, own
+
     def add(self, found: Iterable[Provisional]) -> None:
         self._store.write({_prefix(p.entity.name) + p.entity.label.encode(): msgpack.encode(p) for p in found})
 

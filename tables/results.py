@@ -1,7 +1,8 @@
 """Reading one closed generation."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, TypeVar
 
@@ -118,6 +119,19 @@ class ClassResults:
             rank = bisect_right(self._offsets, at) - 1
             yield rank
             start = rank + 1
+
+    def supported_by(self, patterns: Collection[str], start: int = 0) -> Iterator[int]:
+        """Yield the ranks, from `start`, of the entities that one of these patterns extracts."""
+        if not patterns:
+            return
+        # Most chunks name none of the patterns, and their bytes show that without decoding them.
+        named = re.compile(b"|".join(re.escape(pattern.encode()) for pattern in patterns)).search
+        for first in range(start - start % ENTITIES_A_CHUNK, self.size, ENTITIES_A_CHUNK):
+            chunk = self._load_chunk(first // ENTITIES_A_CHUNK)
+            if named(b"".join(chunk)):
+                for rank, stored in enumerate(chunk, first):
+                    if rank >= start and any(s.pattern in patterns for s in _ENTITY.decode(stored).supports):
+                        yield rank
 
     def rows(self) -> Iterator[tuple[int, int, int]]:
         """Yield the rank, the key's hash and the scaled score of each entity, best first."""
