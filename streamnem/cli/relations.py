@@ -1,0 +1,89 @@
+"""`streamnem relations`: learn and predict the kind of relation between two nominals."""
+
+import click
+
+from streamnem.cli.output import open_output
+from streamnem.text.extra import text_extra
+
+_EXAMPLES = click.argument(
+    "paths",
+    metavar="EXAMPLES...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+)
+
+
+@click.group()
+def relations() -> None:
+    """Say what kind of relation holds between two nominals.
+
+    \b
+    Example:
+      streamnem relations train labelled.jsonl --model kinds.model
+      streamnem relations predict new.jsonl --model kinds.model --output kinds.jsonl
+    """
+
+
+@relations.command()
+@_EXAMPLES
+@click.option("--model", required=True, help="Write the model to this file.")
+@click.option(
+    "--encoder/--no-encoder",
+    "use_encoder",
+    default=None,
+    help="Use the pretrained encoder, which is slower and more accurate.  [default: if it is downloaded]",
+)
+def train(paths: tuple[str, ...], model: str, use_encoder: bool | None) -> None:
+    """Learn relations from EXAMPLES: JSON lines, or the SemEval-2007 or SemEval-2010 text format.
+
+    \b
+    An example names its relation, or asks about one and has a "label":
+      {"sentence": "<e1>Smoke</e1> rose from the <e2>fire</e2>.", "relation": "Cause-Effect(e2,e1)"}
+
+    \b
+    Example:
+      streamnem relations train labelled.jsonl --model kinds.model
+    """
+    with text_extra("streamnem relations"):
+        from streamnem.text.relations import encoder, tasks
+        from streamnem.text.relations.examples import read_examples
+        from streamnem.text.relations.model import FORMAT
+
+    examples = [example for path in paths for example in read_examples(path)]
+    if use_encoder is None and not (use_encoder := encoder.is_downloaded()):
+        click.echo(
+            f"Training without the encoder, which is more accurate. To get it: {encoder.DOWNLOAD}", err=True
+        )
+    with open_output(model) as file:
+        trained = tasks.train(examples, use_encoder)
+        FORMAT.save(trained, file)
+    click.echo(f"Examples: {len(examples):,}. Relations: {', '.join(trained.relations)}.", err=True)
+
+
+@relations.command()
+@_EXAMPLES
+@click.option(
+    "--model", required=True, type=click.Path(exists=True, dir_okay=False), help="A model from `train`."
+)
+@click.option("--output", help="Write JSON lines here, not to standard output.")
+def predict(paths: tuple[str, ...], model: str, output: str | None) -> None:
+    """Write each example's id, relation and confidence. Answers in EXAMPLES are not used.
+
+    A model that was trained with labels takes an example's "relation" as a question, and adds a "label".
+
+    \b
+    Example:
+      streamnem relations predict new.jsonl --model kinds.model --output kinds.jsonl
+    """
+    with text_extra("streamnem relations"):
+        from streamnem.text.relations import tasks
+        from streamnem.text.relations.examples import read_examples
+        from streamnem.text.relations.model import load_scorer
+    import msgspec
+
+    scorer = load_scorer(model)
+    examples = [example for path in paths for example in read_examples(path)]
+    with open_output(output) as file:
+        for prediction in tasks.predict(scorer, examples):
+            file.write(msgspec.json.encode(prediction) + b"\n")

@@ -1,0 +1,126 @@
+"""Reading examples: JSON lines, and the text formats of SemEval-2007 Task 4 and SemEval-2010 Task 8."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from streamnem.errors import StreamnemError
+from streamnem.feeds.streams import source_name
+from streamnem.text.english import foreign_language
+from streamnem.text.passages import MAX_SENTENCE, SAMPLE_PASSAGES, read_lines, require_english
+
+Line = tuple[int, str]
+
+_MARK = re.compile(r"</?e[12]>")
+_MARK_ORDERS = (["<e1>", "</e1>", "<e2>", "</e2>"], ["<e2>", "</e2>", "<e1>", "</e1>"])
+_DIRECTED = re.compile(r"(.*?)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)")
+_NUMBERED = re.compile(r'(\d+)\s+(".*)')
+_SENSE = re.compile(r'WordNet\((e[12])\)\s*=\s*"([^"]*)"')
+_QUESTION = re.compile(r'([\w-]+\s*\(\s*e[12]\s*,\s*e[12]\s*\))(?:\s*=\s*"([^"]*)")?')
+# SemEval-2007 numbers its examples within each relation, and its relations in this order.
+_NUMBERED_RELATIONS = (
+    "Cause-Effect", "Instrument-Agency", "Product-Producer", "Origin-Entity",
+    "Theme-Tool", "Part-Whole", "Content-Container",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """Two nominals in `text`. With a `label`, `relation` is a question. Without one, it is the answer."""
+
+    text: str
+    spans: tuple[tuple[int, int], tuple[int, int]]
+    senses: tuple[str | None, str | None] = (None, None)
+    relation: str | None = None
+    label: bool | None = None
+    id: str | int = ""
+    where: str = ""
+
+
+class _Record(msgspec.Struct):
+    sentence: str
+    id: str | int | None = None
+    relation: str | None = None
+    label: bool | int | str | None = None
+    senses: dict[str, str | None] | None = None
+
+
+def read_examples(path: str | Path) -> list[Example]:
+    name = source_name(path)
+    lines = [(number, text.strip()) for number, text in read_lines(path) if text.strip()]
+    if not lines:
+        raise StreamnemError(f"{name} holds no examples. Check the path.")
+    records = _json_records(lines, name) if lines[0][1].startswith("{") else _text_records(lines, name)
+    examples = [_example(record, number, f"{name}, line {number}") for number, record in records]
+    require_english([foreign_language(example.text) for example in examples[:SAMPLE_PASSAGES]], name)
+    return examples
+
+
+def split_direction(relation: str) -> tuple[str, bool]:
+    """Return a relation's name, and whether it runs from e2 to e1."""
+    match = _DIRECTED.fullmatch(relation)
+    return (match[1], match[2] == "e2") if match else (relation, False)
+
+
+def _json_records(lines: list[Line], name: str) -> Iterator[tuple[int, _Record]]:
+    for number, text in lines:
+        try:
+            yield number, msgspec.json.decode(text, type=_Record)
+        except (ValueError, RecursionError) as error:
+            raise StreamnemError(
+                f'{name}, line {number}: {error}. Write one JSON object a line, with a "sentence".'
+            ) from error
+
+
+def _text_records(lines: list[Line], name: str) -> list[tuple[int, _Record]]:
+    records: list[tuple[int, _Record]] = []
+    in_comment = False
+    for number, text in lines:
+        if match := _NUMBERED.fullmatch(text):
+            records.append((number, _Record(match[2][1:].removesuffix('"'), match[1])))
+            in_comment = False
+        elif not records or not (in_comment or text.startswith("Comment") or _annotate(records[-1][1], text)):
+            raise StreamnemError(
+                f"{name}, line {number}: expected a numbered sentence in quotes. "
+                "Examples are JSON lines, or in the format of SemEval-2007 Task 4 or SemEval-2010 Task 8."
+            )
+        in_comment = in_comment or text.startswith("Comment")
+    return records
+
+
+def _annotate(record: _Record, text: str) -> bool:
+    """Take the line after a sentence into its record. Return False if it cannot be that line."""
+    if record.relation is not None or _MARK.search(text):
+        return False
+    question = _QUESTION.search(text[:MAX_SENTENCE])
+    if question is None or "=" not in text:
+        record.relation = text
+        return "=" not in text
+    record.relation, record.label, record.senses = question[1], question[2], dict(_SENSE.findall(text))
+    if (name := split_direction(question[1])[0]) in _NUMBERED_RELATIONS:
+        record.id = f"{_NUMBERED_RELATIONS.index(name) + 1}-{record.id}"
+    return True
+
+
+def _example(record: _Record, number: int, where: str) -> Example:
+    if len(record.sentence) > MAX_SENTENCE:
+        raise StreamnemError(f"{where}: the sentence is longer than {MAX_SENTENCE:,} characters. Shorten it.")
+    marks, parts = _MARK.findall(record.sentence), _MARK.split(record.sentence)
+    if marks not in _MARK_ORDERS or not parts[1].strip() or not parts[3].strip():
+        raise StreamnemError(
+            f"{where}: mark two separate nominals, once each, as <e1>...</e1> and <e2>...</e2>."
+        )
+    at = {mark: sum(map(len, parts[: count + 1])) for count, mark in enumerate(marks)}
+    senses = record.senses or {}
+    return Example(
+        "".join(parts),
+        ((at["<e1>"], at["</e1>"]), (at["<e2>"], at["</e2>"])),
+        (senses.get("e1"), senses.get("e2")),
+        _DIRECTED.sub(r"\1(\2,\3)", (record.relation or "").strip()[:MAX_SENTENCE]) or None,
+        {"true": True, "1": True, "false": False, "0": False}.get(str(record.label).lower()),
+        str(number) if record.id is None else record.id,
+        where,
+    )
