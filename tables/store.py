@@ -1,5 +1,6 @@
 """RocksDB, as the few operations on bytes that the tables need."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -69,6 +70,15 @@ class Store(Reader):
     def get(self, key: bytes) -> bytes | None:
         value: bytes | None = self._db.get(key)
         return value
+
+    def is_locked(self) -> bool:
+        """Tell a reader whether another process has the database open for writing."""
+        with (self.folder / "LOCK").open("rb") as lock:
+            try:
+                os.lockf(lock.fileno(), os.F_TEST, 0)
+            except OSError:
+                return True
+        return False
 
     def snapshot(self) -> Reader:
         return Reader(self._db.snapshot() if self._writable else self._db)
