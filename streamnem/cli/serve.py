@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from streamnem.cli.mining_options import seed_file_edits, seeds_option, settings_options
+
+if TYPE_CHECKING:
+    from streamnem.drivers.serve import LiveMiner
 
 DEFAULT_PORT = 6066
 
@@ -26,3 +31,63 @@ def listen_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(*arguments, host=host, **options)
 
     return with_address
+
+
+@click.command()
+@click.option(
+    "--state", "folder", required=True, metavar="DIR", help="The state folder. It is made if need be."
+)
+@seeds_option
+@listen_options
+@click.option(
+    "--interval",
+    default=2.0,
+    type=click.FloatRange(0, 86_400),
+    metavar="SECONDS",
+    help="The least rest between rescorings while pages arrive. Feedback does not wait for it.",
+)
+@settings_options
+def serve(
+    folder: str, seed_file: str | None, host: str, port: int, interval: float, changes: dict[str, object]
+) -> None:
+    """Mine continuously in one process, with an HTTP interface and a web page.
+
+    \b
+    Example:
+      streamnem serve --state crawl.state --seeds seeds.csv
+      curl --data-binary @feed.jsonl http://127.0.0.1:6066/pages
+    """
+    import asyncio
+    import multiprocessing
+
+    from streamnem.core.settings import change_settings
+    from streamnem.drivers.processes import Processes, default_processes
+    from streamnem.drivers.serve import LiveMiner
+    from streamnem.feeds.seeds import read_seeds
+    from streamnem.tables.state import open_state
+
+    seeds = read_seeds(seed_file) if seed_file else None
+    # One core is left to this process, which answers the queries.
+    count = max(default_processes() - 1, 1)
+    with (
+        open_state(folder, create=True) as state,
+        Processes(count, multiprocessing.get_context("spawn")) as processes,
+    ):
+        state.settings = change_settings(state.settings, changes)
+        if seeds:
+            state.feedback.append(seed_file_edits(seeds, state.feedback.log()))
+        asyncio.run(_run(LiveMiner(state, processes, interval), host, port))
+
+
+async def _run(miner: "LiveMiner", host: str, port: int) -> None:
+    import asyncio
+    import signal
+
+    from streamnem.web.server import listening
+
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with miner.running(), listening(miner, host, port) as url:
+        click.echo(f"Listening on {url}. Open it in a browser, or send pages to {url}/pages.", err=True)
+        await stop.wait()

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from streamnem.core.feedback import Edit
@@ -86,24 +86,31 @@ class LiveMiner:
         async with self._rescored:
             await self._rescored.wait_for(lambda: self._settled_changes >= wanted)
 
-    async def run(self) -> None:
-        """Rescore whenever something has changed, until cancelled. Then let the threads finish."""
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Rescore for as long as the block runs. After it, no thread uses the state."""
+        task = asyncio.create_task(self._keep_rescoring())
         try:
-            while True:
-                start = time.monotonic()
-                self._changed.clear()
-                self._urgent.clear()
-                await self._try_rescoring()
-                # Resting as long as the rescoring took leaves half of the machine to senders and readers.
-                rest = max(self._interval, time.monotonic() - start)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._urgent.wait(), rest)
-                if self._settled_changes == self._changes:
-                    await self._changed.wait()
+            yield
         finally:
             self._stopping = True
+            task.cancel()
+            await asyncio.wait([task])
             self._rescorer.shutdown()
             self._writer.shutdown()
+
+    async def _keep_rescoring(self) -> None:
+        while True:
+            start = time.monotonic()
+            self._changed.clear()
+            self._urgent.clear()
+            await self._try_rescoring()
+            # Resting as long as the rescoring took leaves half of the machine to senders and readers.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(max(self._interval, time.monotonic() - start)):
+                    await self._urgent.wait()
+            if self._settled_changes == self._changes:
+                await self._changed.wait()
 
     @property
     def _lag(self) -> int:

@@ -47,11 +47,9 @@ def json_lines(batches: Batches) -> Iterator[bytes]:
 
 def spreadsheet(batches: Batches) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
-    yield ",".join(Row.__struct_encode_fields__).encode("utf-8-sig") + b"\r\n"
+    yield csv_lines([Row.__struct_encode_fields__], "utf-8-sig")
     for batch in batches:
-        text = io.StringIO()
-        csv.writer(text).writerows(map(_cells, map(_row, batch)))
-        yield text.getvalue().encode()
+        yield csv_lines(map(_cells, map(_row, batch)))
 
 
 def names(batches: Batches) -> Iterator[bytes]:
@@ -89,6 +87,12 @@ def parquet(batches: Batches) -> Iterator[bytes]:
     yield sink.getvalue()
 
 
+def csv_lines(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
 def _row(entity: Entity) -> Row:
     pages, url = 0, ""
     for support in entity.supports:
@@ -112,15 +116,15 @@ def _row(entity: Entity) -> Row:
 def _cells(row: Row) -> tuple[object, ...]:
     numbers = row.score, row.round, "true" if row.seed else "false", row.patterns, row.pages
     return (
-        _as_text(row.label),
-        _as_text(row.name),
+        as_text(row.label),
+        as_text(row.name),
         *numbers,
-        _as_text(" | ".join(row.aliases)),
-        _as_text(row.url),
+        as_text(" | ".join(row.aliases)),
+        as_text(row.url),
     )
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 

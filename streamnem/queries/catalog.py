@@ -6,6 +6,8 @@ from typing import Any, get_type_hints
 from streamnem.queries import entities, explanations, feedback, overview, patterns, sites
 from streamnem.tables.state import State
 
+TOKEN_VARIABLE = "STREAMNEM_TOKEN"  # Holds the secret that a service asks for, and that commands send.
+
 Query = Callable[[State, Any], Any]
 
 QUERIES: dict[Query, tuple[str, str]] = {

@@ -30,6 +30,7 @@ class PatternId(Parameters, frozen=True):
 
 class Review(Parameters, frozen=True):
     label: Label = field(default="", name="class")
+    site: Site = ""
     limit: Limit = 20
     offset: Offset = 0
 
@@ -71,7 +72,7 @@ def review_queue(state: State, asked: Review) -> PatternPage:
     results, guidance = state.generations.current(), state.feedback.guidance()
     patterns = [
         pattern
-        for pattern in patterns_of(results, classes_meant(state, results, asked.label))
+        for pattern in patterns_of(results, classes_meant(state, results, asked.label), asked.site)
         if pattern.decides
         and pattern.id not in guidance.patterns
         and pattern.site not in guidance.sites

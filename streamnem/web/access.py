@@ -9,9 +9,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from streamnem.errors import StreamnemError
+from streamnem.queries.catalog import TOKEN_VARIABLE
 from streamnem.web.routes import refusal
 
-TOKEN_VARIABLE = "STREAMNEM_TOKEN"
 OPEN_PATHS = ("/health", "/ready")  # For probes, which carry no secret. They tell nothing of the data.
 
 HEADERS = {
