@@ -1,0 +1,1 @@
+"""Does this mention mean the entity? After Zhang, Wu, Zheng, Meng and Yu (PACLIC 2012)."""

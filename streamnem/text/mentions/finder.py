@@ -1,0 +1,133 @@
+"""Finds mined names in texts, and says how likely each mention is to mean the entity."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct, field
+
+from streamnem.core.pages import Page
+from streamnem.core.results import Entity
+from streamnem.errors import StreamnemError
+from streamnem.text.mentions.crawl import Gazetteer
+from streamnem.text.mentions.features import Candidate, Matrix
+from streamnem.text.mentions.general import Model, shipped
+from streamnem.text.mentions.profiles import Description
+from streamnem.text.mentions.reading import MAX_TEXT, Reading, folded
+
+MIN_PROBABILITY = 0.5
+MAX_LOG_ODDS = 50
+
+
+class Alternative(Struct, frozen=True, gc=False):
+    label: str = field(name="class")
+    probability: float
+
+
+class Mention(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`text` is at `[start:end]`, in code points. `alternatives` are the name's less likely classes."""
+
+    start: int
+    end: int
+    text: str
+    name: str
+    label: str = field(name="class")
+    probability: float
+    alternatives: tuple[Alternative, ...] = ()
+
+
+class _Hit(Struct, frozen=True, gc=False):
+    """A name in a text. The candidates from `first` on are the entities that bear it."""
+
+    name: str
+    start: int
+    end: int
+    first: int
+    bearers: int
+
+
+class Finder:
+    """Build one for each result, and keep it. It holds no reference to the state, and threads may share it.
+
+    `pages` are stored pages, which add to the profiles, and `added` is the user's own profile text.
+    """
+
+    def __init__(
+        self,
+        entities: Iterable[Entity],
+        pages: Iterable[Page] = (),
+        added: Iterable[Description] = (),
+        model: Model | None = None,
+    ) -> None:
+        self._gazetteer = Gazetteer(entities, pages, added)
+        self._model = model or shipped(organisation=False)
+
+    def knows(self, entity: Description) -> bool:
+        profiles = self._gazetteer.profiles(folded(entity.name))
+        return any(entity.kind in ("", profile.kind) for profile in profiles)
+
+    def find(
+        self, texts: Sequence[str], min_probability: float = MIN_PROBABILITY, *, adaptive: bool = False
+    ) -> list[list[Mention]]:
+        """Return each text's mentions, in order. Only with `adaptive` does one text bear on another."""
+        if any(len(text) > MAX_TEXT for text in texts):
+            raise StreamnemError(f"A text is over {MAX_TEXT:,} characters. Split it.")
+        candidates: list[Candidate] = []
+        readings = list(map(Reading, texts))
+        hits = [self._hits(reading, candidates) for reading in readings]
+        rows, log_odds = self._model.score(candidates)
+        if adaptive:
+            self._adapt(candidates, rows, log_odds)
+        odds = list(map(math.exp, log_odds.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS).tolist()))
+        return [
+            _longest(
+                [m for hit in found if (m := self._mention(text, hit, candidates, odds, min_probability))]
+            )
+            for text, found in zip(readings, hits, strict=True)
+        ]
+
+    def _hits(self, text: Reading, candidates: list[Candidate]) -> list[_Hit]:
+        hits = []
+        for name, start, end in self._gazetteer.spans(text):
+            profiles = self._gazetteer.profiles(name)
+            hits.append(_Hit(name, start, end, len(candidates), len(profiles)))
+            candidates += [Candidate.around(text, (start, end), profile) for profile in profiles]
+        return hits
+
+    def _adapt(self, candidates: list[Candidate], rows: Matrix, log_odds: Matrix) -> None:
+        from streamnem.text.mentions.adaptive import adapt  # scikit-learn takes a second to import.
+
+        groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for place, candidate in enumerate(candidates):
+            groups[candidate.profile.name.folded, candidate.profile.kind].append(place)
+        for places in groups.values():
+            texts = [candidates[place].text for place in places]
+            log_odds[places] = adapt(self._model, texts, rows[places], log_odds[places])
+
+    def _mention(
+        self, text: Reading, hit: _Hit, candidates: list[Candidate], odds: list[float], min_probability: float
+    ) -> Mention | None:
+        """The entities of one name share the probability that the mention means any of them."""
+        places = range(hit.first, hit.first + hit.bearers)
+        total = sum(odds[hit.first : places.stop])
+        if total / (1 + total) < min_probability:
+            return None
+        best, *others = (
+            Alternative(candidates[place].profile.kind, round(odds[place] / (1 + total), 4))
+            for place in sorted(places, key=lambda place: -odds[place])
+        )
+        start, end = text.original(hit.start, hit.end)
+        name = self._gazetteer.entity(hit.name, best.label).name
+        return Mention(start, end, text.text[start:end], name, best.label, best.probability, tuple(others))
+
+
+def _longest(mentions: list[Mention]) -> list[Mention]:
+    """Where mentions overlap, keep the longer."""
+    if len(mentions) < 2:
+        return mentions
+    kept, taken = [], set[int]()
+    for mention in sorted(mentions, key=lambda m: (m.start - m.end, -m.probability, m.start)):
+        if taken.isdisjoint(span := range(mention.start, mention.end)):
+            taken.update(span)
+            kept.append(mention)
+    return sorted(kept, key=lambda mention: mention.start)

@@ -1,0 +1,108 @@
+"""English and Chinese words: their stems, how common they are, and what they are about."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+import rjieba
+from msgspec import Struct
+from numpy.typing import NDArray
+from Stemmer import Stemmer
+
+DATA = Path(__file__).with_name("data")
+DIMENSIONS = 64
+HAN = "\u3400-\u9fff"
+
+# Frequencies are on the Zipf scale: log10 of a word's count in a billion words.
+UNKNOWN_ZIPF = 1.5
+NUMBER_ZIPF = 4.5
+STOP_WORD_ZIPF = 6.3  # From here up a word says nothing about a text's subject.
+CONTENT_WORD_ZIPF = 4.8  # From here down it counts in full.
+CHANCE_SIMILARITY = 0.2  # Nineteen words in twenty have a lower cosine with a given topic.
+
+Vector = NDArray[np.float32]
+
+_LETTERS = re.compile(r"[^\W_]+")
+_RUNS = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
+
+
+class Word(Struct, frozen=True, gc=False):
+    """`zipf` is for lower case, `weight` is its worth as evidence, and `row` its vector (0 for none)."""
+
+    stem: str
+    zipf: float
+    capital_zipf: float
+    weight: float
+    row: int
+
+
+class Lexicon(Struct, frozen=True):
+    rows: dict[str, int]
+    zipf: NDArray[np.float64]
+    vectors: Vector
+
+
+@cache
+def lexicon() -> Lexicon:
+    with np.load(DATA / "lexicon.npz", allow_pickle=False) as file:
+        spellings = file["words"].tobytes().decode().split("\n")
+        rows = {spelling: row for row, spelling in enumerate(spellings)}
+        return Lexicon(rows, file["zipf"] / 10, unit(file["vectors"].astype(np.float32)))
+
+
+def unit(vectors: Vector) -> Vector:
+    scaled: Vector = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def split(folded: str) -> list[str]:
+    if folded.isascii():
+        return _LETTERS.findall(folded)
+    return [
+        spelling
+        for chinese, other in _RUNS.findall(folded)
+        for spelling in (rjieba.cut(chinese, False) if chinese else [other])
+    ]
+
+
+@lru_cache(maxsize=200_000)
+def word(spelling: str) -> Word:
+    known = lexicon()
+    stem = Stemmer("english", 0).stemWord(spelling)  # A stemmer must not be shared between threads.
+    row = known.rows.get(spelling) or known.rows.get(stem, 0)
+    lower, capital = known.zipf[row].tolist()
+    zipf = NUMBER_ZIPF if spelling.isdigit() else max(lower, UNKNOWN_ZIPF)
+    weight = (STOP_WORD_ZIPF - zipf) / (STOP_WORD_ZIPF - CONTENT_WORD_ZIPF)
+    if len(spelling) == 1 and spelling.isascii():
+        weight = 0
+    return Word(stem, zipf, capital, min(max(weight, 0), 1), row)
+
+
+def words(folded: str) -> list[Word]:
+    return list(map(word, split(folded)))
+
+
+def centre(weighted: Iterable[tuple[Word, float]]) -> Vector:
+    """Return the direction in which the words point, or zeros."""
+    pairs = list(weighted)
+    weights = np.array([each.weight * share for each, share in pairs], np.float32)
+    return unit(weights @ lexicon().vectors[[each.row for each, _ in pairs]])
+
+
+class Topic(dict[Word, float]):
+    """Maps any word to how near it is to a subject, from 0 to 1: "paperback" is near "novel"."""
+
+    def __init__(self, *parts: Mapping[Word, float]) -> None:
+        """Each part is a set of weighted words, and has an equal say."""
+        self.direction = unit(
+            sum((centre(part.items()) for part in parts), np.zeros(DIMENSIONS, np.float32)),
+        )
+
+    def __missing__(self, key: Word) -> float:
+        if not key.row:  # Unknown words are not kept, since there is no end to them.
+            return 0.0
+        cosine = float(lexicon().vectors[key.row] @ self.direction)
+        self[key] = nearness = key.weight * max(cosine - CHANCE_SIMILARITY, 0) / (1 - CHANCE_SIMILARITY)
+        return nearness

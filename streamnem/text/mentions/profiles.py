@@ -1,0 +1,181 @@
+"""What is known about an entity, as the terms of the paper's five sources."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Set
+
+from msgspec import Struct, structs
+
+from streamnem.text.mentions.lexicon import Topic, Word, lexicon, split, word, words
+from streamnem.text.mentions.reading import Reading, Term, folded, terms_of, words_of
+
+SOURCES = ("own", "encyclopedia", "other_meanings", "related", "linking")
+RARE_ZIPF = 2.0  # A name that is rarer than this is never ordinary language.
+# What a further word takes from a phrase's frequency: 9 if words were independent, which they are not.
+WORD_COST = 7.0
+CHINESE_WORD_COST = 8.0
+FUNCTION_WORD_ZIPF = 6.05
+SMALL_SOURCE = 20  # Terms. A larger source shares more of them with a text by chance.
+
+_PRONOUNS = frozenset("i me he him she they them us there here what who".split())
+ENCYCLOPEDIA = re.compile(r"wiki|pedia|baike|encyclop")
+_HOST = re.compile(r"(?:[a-z]+://)?(?:www\.)?([^/:?#\s]*)")
+_SUFFIX = re.compile(r"(?:\.(?:ac|co|com|edu|gov|net|org))?\.[^.]+$")
+
+
+class ProfileText(Struct, frozen=True, forbid_unknown_fields=True):
+    """Text for each source: one string or several."""
+
+    own: str | list[str] = []
+    encyclopedia: str | list[str] = []
+    other_meanings: str | list[str] = []
+    related: str | list[str] = []
+    linking: str | list[str] = []
+
+    def texts(self, source: str) -> list[str]:
+        given: str | list[str] = getattr(self, source)
+        return [given] if isinstance(given, str) else given
+
+
+class Description(Struct, frozen=True):
+    """An entity as a user describes it."""
+
+    name: str
+    kind: str = ""
+    full_name: str = ""
+    homepage: str = ""
+    profile: ProfileText = ProfileText()
+
+    @property
+    def is_organisation(self) -> bool:
+        return bool(self.homepage or (self.full_name and not self.kind))
+
+
+class Source(Struct, frozen=True):
+    terms: Set[Term] = frozenset()
+
+    def overlap(self, text: Reading) -> float:
+        if not (shared := self.terms and text.terms.keys() & self.terms):
+            return 0.0
+        chance = 1 + math.log10(max(len(self.terms) / SMALL_SOURCE, 1)) / 2
+        return math.log1p(math.fsum(map(text.terms.__getitem__, shared)) / chance)
+
+
+class Name(Struct, frozen=True):
+    """A name, and how easily it turns up by chance.
+
+    `ordinariness` is 0 for "Lufthansa", about 1 for "Impulse" and about 2 for "Up". `fame` is the same for
+    words that are mostly capitalised anyway, such as "Chicago". `rarity` grows as both fall.
+    """
+
+    spelling: str
+    folded: str
+    words: list[Word]
+    ordinariness: float
+    fame: float
+    rarity: float
+    is_function_word: bool
+
+    @classmethod
+    def of(cls, spelling: str) -> "Name":
+        key = folded(spelling)
+        phrase = words(key)
+        cost = RARE_ZIPF + (WORD_COST if key.isascii() else CHINESE_WORD_COST) * (len(phrase) - 1)
+        lower = (sum([each.zipf for each in phrase]) - cost) / 2
+        either = (sum([max(each.zipf, each.capital_zipf) for each in phrase]) - cost) / 2
+        fame = max(either, 0) if either > lower else 0
+        function_word = key in _PRONOUNS or (len(phrase) == 1 and phrase[0].zipf >= FUNCTION_WORD_ZIPF)
+        return cls(spelling, key, phrase, max(lower, 0), fame, min(max(1 - either, 0), 2), function_word)
+
+
+class Profile(Struct, frozen=True):
+    """`sources` follows `SOURCES`. `full_name` is folded and unspaced, and empty if it adds nothing."""
+
+    name: Name
+    kind: str
+    sources: tuple[Source, ...]
+    topic: Topic
+    other_topics: tuple[Topic, ...] = ()
+    full_name: str = ""
+    host: str = ""
+
+
+def describe(entity: Description) -> Profile:
+    """Build a profile from nothing but a user's description."""
+    name = Name.of(entity.name)
+    host = host_of(entity.homepage)
+    if ENCYCLOPEDIA.search(host) and "".join(split(name.folded)) not in host:
+        host = ""
+    texts = {source: list(map(words_of, entity.profile.texts(source))) for source in SOURCES}
+    qualifier = without(name, words_of(entity.full_name))
+    label = [*qualifier, *_host_words(host, name), *words_of(entity.kind)]
+    prose = {
+        source: Counter(without(name, (w for text in texts[source] for w in text))) for source in SOURCES
+    }
+    against = prose.pop("other_meanings")
+    texts["own"].append(label)
+    return Profile(
+        name,
+        entity.kind,
+        sources_of(name, {source: terms_in(found) for source, found in texts.items()}),
+        Topic(Counter(label), sum(prose.values(), Counter())),
+        (Topic(against),) if against else (),
+        "".join(split(folded(entity.full_name))) if qualifier else "",
+        host,
+    )
+
+
+def with_namesakes(profiles: list[Profile]) -> list[Profile]:
+    """Make each entity's evidence count against the other entities of the same name."""
+    if len(profiles) == 1:
+        return profiles
+    return [_against(own, [other for other in profiles if other is not own]) for own in profiles]
+
+
+def _against(profile: Profile, others: list[Profile]) -> Profile:
+    terms = {source: set(found.terms) for source, found in zip(SOURCES, profile.sources, strict=True)}
+    for other in others:
+        for source, found in zip(SOURCES, other.sources, strict=True):
+            if source != "other_meanings":
+                terms["other_meanings"].update(found.terms)
+    topics = (*profile.other_topics, *(other.topic for other in others))
+    return structs.replace(profile, sources=sources_of(profile.name, terms), other_topics=topics)
+
+
+def sources_of(name: Name, terms: dict[str, set[Term]]) -> tuple[Source, ...]:
+    """The name itself is no evidence, and nor is a term that speaks both for and against."""
+    against = terms["other_meanings"]
+    mute = terms_of(name.words).keys() | {
+        term for source in SOURCES if source != "other_meanings" for term in terms[source] & against
+    }
+    return tuple(Source(terms[source] - mute) for source in SOURCES)
+
+
+def terms_in(texts: Iterable[list[Word]]) -> set[Term]:
+    return set[Term]().union(*map(terms_of, texts))
+
+
+def without(name: Name, text: Iterable[Word]) -> list[Word]:
+    return [each for each in text if each not in name.words]
+
+
+def host_of(url: str) -> str:
+    found = _HOST.match(url.strip().lower())
+    return found[1] if found else ""
+
+
+def site_label(host: str) -> str:
+    """`shop.blue-fern.co.uk` gives `bluefern`."""
+    return _SUFFIX.sub("", host).rpartition(".")[2].replace("-", "")
+
+
+def _host_words(host: str, name: Name) -> list[Word]:
+    """`fernmobilephones.com` says "mobile" and "phones" of Fern."""
+    found = []
+    known = lexicon().rows
+    for rest in site_label(host).split("".join(split(name.folded)) or " "):
+        cuts = ([rest[:at], rest[at:]] for at in range(len(rest) - 3, 2, -1))
+        parts = [rest] if rest in known else next((c for c in cuts if known.keys() >= set(c)), [rest])
+        found += [word(part) for part in parts if len(part) > 2]
+    return found
