@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import compress
 
 from msgspec import Struct, msgpack
 from xxhash import xxh3_128_digest
 
+from streamnem.core.evidence import Evidence
 from streamnem.core.pages import Page, latest
 from streamnem.core.settings import Settings
-from streamnem.core.site_miner import Layout, gather_evidence, survey_site
+from streamnem.core.site_miner import Template, survey_site, template_evidence, window_evidence
 from streamnem.tables.encoding import number, pack, unpack
 from streamnem.tables.evidence import Report
 
@@ -16,13 +18,13 @@ SMALL_SITES = ""  # Sites with too few pages for any URL pattern share one value
 
 
 class UnitIndex(Struct, frozen=True, array_like=True):
-    """A row of a site's URL-pattern frequency table. `names` has the hashes of what its titles may name."""
+    """A row of a site's URL-pattern frequency table. See `Unit` for `names`."""
 
     url: str
     pages: int
     mark: bytes
-    names: bytes
-    layout: bytes
+    names: list[bytes]
+    templates: bytes
 
 
 class SiteIndex(Struct, frozen=True, array_like=True):
@@ -62,13 +64,24 @@ class Digested(Struct):
     indexes: dict[str, bytes | None] = {}
 
 
+class OwedUnit(Struct, frozen=True):
+    """A unit to report: its place in its site, which of its templates are `wanted`, and the report's mark."""
+
+    site: str
+    place: int
+    url: str
+    templates: bytes
+    wanted: list[bool]
+    mark: bytes
+
+
 class Owed(Struct):
-    """The units of a bucket to report, each with its site, its place there and its new mark."""
+    """The units of a bucket to report and to retract."""
 
     bucket: int
     settings: Settings
     watched: tuple[str, ...]
-    units: list[tuple[str, int, UnitIndex, bytes]] = []
+    units: list[OwedUnit] = []
     retracted: list[bytes] = []
     pages: dict[str, bytes] = {}
 
@@ -109,11 +122,19 @@ def report_units(owed: Owed) -> list[Report]:
     bucket = number(owed.bucket, 2)
     reports = [Report(bucket + url) for url in owed.retracted]
     blocks = {site: _blocks(value) for site, value in owed.pages.items()}
-    for site, place, unit, mark in owed.units:
-        key, block = bucket + unit.url.encode(), blocks[site][place]
-        evidence = gather_evidence(unpack(block, list[Page]), unpack(unit.layout, Layout), owed.settings, owed.watched)
-        reports.append(Report(key, mark, pack(evidence), block) if evidence.candidates else Report(key, mark))
+    for unit in owed.units:
+        block = blocks[unit.site][unit.place]
+        evidence = _evidence(unpack(block, list[Page]), unit, owed)
+        content = (pack(evidence), block) if evidence.candidates else ()
+        reports.append(Report(bucket + unit.url.encode(), unit.mark, *content))
     return reports
+
+
+def _evidence(pages: list[Page], unit: OwedUnit, owed: Owed) -> Evidence:
+    if owed.settings.contexts == "windows":
+        return window_evidence(pages, unit.url, owed.watched, owed.settings)
+    templates = compress(unpack(unit.templates, list[Template]), unit.wanted)
+    return template_evidence(pages, list(templates), owed.settings)
 
 
 def _store_site(site: str, pages: list[Page], settings: Settings, done: Digested) -> None:
@@ -121,9 +142,11 @@ def _store_site(site: str, pages: list[Page], settings: Settings, done: Digested
     blocks = [pack(unit.pages) for unit in units]
     rules = repr(settings.for_sites).encode()
     rows = [
-        UnitIndex(unit.url, len(unit.pages), xxh3_128_digest(rules + block + layout), unit.names, layout)
+        UnitIndex(
+            unit.url, len(unit.pages), xxh3_128_digest(rules + block + templates), unit.names, templates
+        )
         for unit, block in zip(units, blocks, strict=True)
-        for layout in [pack(unit.layout)]
+        for templates in [pack(unit.templates)]
     ]
     index = SiteIndex(sum(row.pages for row in rows) + sum(1 for page in rest if page.title), rows)
     done.pages[site], done.indexes[site] = msgpack.encode([*blocks, pack(rest)]), msgpack.encode(index)

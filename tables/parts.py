@@ -87,4 +87,7 @@ def _class_values(place: bytes, entities: Sequence[Entity]) -> Iterator[Part]:
     offsets = np.cumsum([0, *(len(key) + 1 for key in keys)], dtype=np.uint32)
     hashes = np.fromiter(map(key_hash, keys), np.uint64, len(keys))
     order = hashes.argsort().astype(np.uint32)
-    yield RANKS + place, pack(Ranks(scores.tobytes(), offsets.tobytes(), hashes[order].tobytes(), order.tobytes()))
+    yield (
+        RANKS + place,
+        pack(Ranks(scores.tobytes(), offsets.tobytes(), hashes[order].tobytes(), order.tobytes())),
+    )

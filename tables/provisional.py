@@ -41,7 +41,9 @@ class ProvisionalTable:
             yield name, own
 
     def add(self, found: Iterable[Provisional]) -> None:
-        self._store.write({_prefix(p.entity.name) + p.entity.label.encode(): msgpack.encode(p) for p in found})
+        self._store.write(
+            {_prefix(p.entity.name) + p.entity.label.encode(): msgpack.encode(p) for p in found}
+        )
 
     def clear(self, covers: Mapping[int, int]) -> list[Entity]:
         """Remove and return those that lie before the position which a generation has reached."""

@@ -9,9 +9,10 @@ from typing import Literal, TypeVar
 import numpy as np
 from msgspec import Raw, Struct, msgpack
 
-from streamnem.core.names import name_hashes, name_key
+from streamnem.core.hashes import among, name_hashes
+from streamnem.core.names import name_key
 from streamnem.core.results import Entity, Pattern
-from streamnem.core.watch import Watch, among
+from streamnem.core.watch import Watch
 from streamnem.tables import parts
 from streamnem.tables.encoding import number, unpack
 from streamnem.tables.parts import ENTITIES_A_CHUNK, SCORE_SCALE, Manifest, Ranks
@@ -36,7 +37,9 @@ class Results:
     def __init__(self, reader: Reader, prefix: bytes, manifest: Manifest) -> None:
         self._reader, self._prefix = reader, prefix
         self.manifest = manifest
-        self.classes = {c.label: ClassResults(self, number(n), c.names) for n, c in enumerate(manifest.classes)}
+        self.classes = {
+            c.label: ClassResults(self, number(n), c.names) for n, c in enumerate(manifest.classes)
+        }
 
     @cached_property
     def patterns(self) -> dict[str, Pattern]:
@@ -61,7 +64,11 @@ class Results:
         """Return the patterns that would extract this name, had they been accepted."""
         wanted = name_hashes([name_key(name)], self.manifest.settings.aliases)
         refused = self.value(parts.REFUSALS, dict[str, bytes]) or {}
-        return [self.patterns[p] for p, names in refused.items() if among(wanted, np.frombuffer(names, np.uint64))[0]]
+        return [
+            self.patterns[p]
+            for p, names in refused.items()
+            if among(wanted, np.frombuffer(names, np.uint64))[0]
+        ]
 
     def changes(self, earlier: "Results") -> Iterator[Change]:
         """Yield what differs from an earlier generation."""
@@ -72,7 +79,9 @@ class Results:
                     yield Change("changed" if key in before else "added", own.entity(rank))
         for label, own in earlier.classes.items():
             now = self.classes[label].scores_by_hash() if label in self.classes else {}
-            yield from (Change("withdrawn", own.entity(rank)) for rank, key, _ in own.rows() if key not in now)
+            yield from (
+                Change("withdrawn", own.entity(rank)) for rank, key, _ in own.rows() if key not in now
+            )
 
     def release(self) -> None:
         del self._reader
@@ -101,7 +110,9 @@ class ClassResults:
         wanted = parts.key_hash(key.encode(errors="replace"))
         hashes = memoryview(self._ranks.hashes).cast("Q")
         at = bisect_left(hashes, wanted)
-        return memoryview(self._ranks.ranks).cast("I")[at] if at < self.size and hashes[at] == wanted else None
+        return (
+            memoryview(self._ranks.ranks).cast("I")[at] if at < self.size and hashes[at] == wanted else None
+        )
 
     def rank_after(self, score: float, key: str) -> int:
         """Return the first rank that follows this score and key, whether or not they are in this generation."""

@@ -5,6 +5,7 @@ bucket empties the inbox in the same write that stores the result.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct, msgpack
@@ -14,7 +15,15 @@ from streamnem.core.pages import Page
 from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
 from streamnem.tables.blocks import BUCKETS, Block, bucket_of
-from streamnem.tables.digest import Backlog, BucketSummary, Owed, SiteIndex, digest_bucket, report_units
+from streamnem.tables.digest import (
+    Backlog,
+    BucketSummary,
+    Owed,
+    OwedUnit,
+    SiteIndex,
+    digest_bucket,
+    report_units,
+)
 from streamnem.tables.encoding import number, unpack
 from streamnem.tables.evidence import Report
 from streamnem.tables.store import Store, Writes
@@ -27,7 +36,6 @@ SUMMARY = b"b/"  # nothing -> BucketSummary
 REPORTED = b"d/"  # a unit's URL pattern -> the mark of its last acknowledged report
 
 ALL_BUCKETS = range(BUCKETS)
-WATCHED_NAMES_NEEDED = 2
 
 T = TypeVar("T")
 
@@ -57,7 +65,9 @@ class SiteTables:
         writes = {_key(INBOX, block.bucket) + xxh3_128_digest(block.data): block.data for block in blocks}
         self._store.write({**writes, **(also or {})}, sync=sync)
 
-    def dirty(self, settings: Settings, forgotten: frozenset[str], buckets: Iterable[int] = ALL_BUCKETS) -> list[int]:
+    def dirty(
+        self, settings: Settings, forgotten: frozenset[str], buckets: Iterable[int] = ALL_BUCKETS
+    ) -> list[int]:
         """Return the buckets that have new pages, or were digested under other rules."""
         return [b for b in buckets if self._outdated(b, settings, forgotten) or any(self._scan(INBOX, b))]
 
@@ -75,17 +85,22 @@ class SiteTables:
 
     def owed(self, watch: Watch, settings: Settings, buckets: Iterable[int] = ALL_BUCKETS) -> Iterator[Owed]:
         """Yield, for each bucket, the units whose evidence under `watch` is not what was last reported."""
-        # Windows are cut around the watched names, so only then does evidence itself depend on them.
-        by_hits = settings.contexts == "windows"
-        suffix = watch.version.encode() if by_hits else b""
+        # Windows are cut around the watched names, so their evidence changes with every name watched.
+        by_hits = f"{watch.version} {settings.min_seeds}".encode() if settings.contexts == "windows" else b""
         for bucket in buckets:
             reported = dict(self._scan(REPORTED, bucket))
             owed = Owed(bucket, settings, watch.names)
-            for site, value in self._scan(INDEX, bucket):
-                for place, unit in enumerate(msgpack.decode(value, type=SiteIndex).units):
-                    wanted = by_hits or watch.count(unit.names) >= WATCHED_NAMES_NEEDED
-                    if wanted and reported.pop(unit.url.encode(), None) != unit.mark + suffix:
-                        owed.units.append((site.decode(), place, unit, unit.mark + suffix))
+            units = [
+                (site.decode(), place, unit)
+                for site, value in self._scan(INDEX, bucket)
+                for place, unit in enumerate(msgpack.decode(value, type=SiteIndex).units)
+            ]
+            answers = iter(watch.wanted([names for *_, unit in units for names in unit.names]))
+            for site, place, unit in units:
+                wanted = list(islice(answers, len(unit.names)))
+                mark = unit.mark + bytes(wanted) + by_hits
+                if (by_hits or any(wanted)) and reported.pop(unit.url.encode(), None) != mark:
+                    owed.units.append(OwedUnit(site, place, unit.url, unit.templates, wanted, mark))
             owed.retracted = list(reported)
             if owed.units or owed.retracted:
                 yield owed
@@ -119,7 +134,10 @@ class SiteTables:
                     index = self._store.get(_key(INDEX, bucket) + name)
                     urls = [unit.url for unit in msgpack.decode(index, type=SiteIndex).units] if index else []
                     for url, block in zip([*urls, ""], msgpack.decode(value, type=list[bytes]), strict=True):
-                        yield url, [p for p in unpack(block, list[Page]) if p.title and site in (None, p.site)]
+                        yield (
+                            url,
+                            [p for p in unpack(block, list[Page]) if p.title and site in (None, p.site)],
+                        )
 
     def _backlog(self, bucket: int, settings: Settings, forgotten: frozenset[str]) -> Backlog:
         return Backlog(
@@ -133,9 +151,8 @@ class SiteTables:
         )
 
     def _with_pages(self, owed: Owed) -> Owed:
-        for site, *_ in owed.units:
-            if site not in owed.pages:
-                owed.pages[site] = self._store.get(_key(PAGES, owed.bucket, site)) or b""
+        for site in {unit.site for unit in owed.units}:
+            owed.pages[site] = self._store.get(_key(PAGES, owed.bucket, site)) or b""
         return owed
 
     def _outdated(self, bucket: int, settings: Settings, forgotten: frozenset[str]) -> bool:

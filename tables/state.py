@@ -80,8 +80,12 @@ def check_format(folder: Path) -> None:
 
 def _create(folder: Path) -> None:
     draft = folder / f"{FORMAT_FILE}.new"
-    if folder.is_file() or (folder.is_dir() and {p.name for p in folder.iterdir()} - {draft.name, "lost+found"}):
-        raise StreamnemError(f"{folder} exists and is not a state folder. Give --state a new or empty folder.")
+    if folder.is_file() or (
+        folder.is_dir() and {p.name for p in folder.iterdir()} - {draft.name, "lost+found"}
+    ):
+        raise StreamnemError(
+            f"{folder} exists and is not a state folder. Give --state a new or empty folder."
+        )
     folder.mkdir(parents=True, exist_ok=True)
     draft.write_text(f"{FORMAT}\n")
     draft.replace(folder / FORMAT_FILE)

@@ -24,11 +24,17 @@ seeds_option = click.option(
 def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the options that change settings. The command receives one mapping, `changes`, for `change_settings`."""
 
-    @click.option("--method", type=click.Choice(["default", "paper"]), help="paper is the method as published.")
+    @click.option(
+        "--method", type=click.Choice(["default", "paper"]), help="paper is the method as published."
+    )
     @click.option("--config", metavar="FILE", help="A TOML file of settings.")
-    @click.option("--set", "pairs", metavar="NAME=VALUE", multiple=True, help="One setting, such as rounds=3.")
+    @click.option(
+        "--set", "pairs", metavar="NAME=VALUE", multiple=True, help="One setting, such as rounds=3."
+    )
     @wraps(command)
-    def with_changes(*arguments: Any, method: str | None, config: str | None, pairs: list[str], **options: Any) -> Any:
+    def with_changes(
+        *arguments: Any, method: str | None, config: str | None, pairs: list[str], **options: Any
+    ) -> Any:
         from streamnem.core.settings import Settings, change_settings
 
         changes = _read_config(config) if config else {}
@@ -44,11 +50,15 @@ def seed_file_edits(seeds: dict[str, list[str]], log: Iterable["Edit"]) -> list[
     """Return the edit that makes `seeds` the seed file, or none if they already are, and say what changed."""
     from streamnem.core.feedback import Edit, file_seeds
 
-    before, after = ({(c, name) for c, names in s.items() for name in names} for s in (file_seeds(log), seeds))
+    before, after = (
+        {(c, name) for c, names in s.items() for name in names} for s in (file_seeds(log), seeds)
+    )
     for verb, changed in (("added", after - before), ("removed", before - after)):
         if before and changed:
             listed = ", ".join(f"{name} ({label})" for label, name in sorted(changed)[:NAMES_LISTED])
-            click.echo(f"Seeds {verb}: {len(changed):,}: {listed}{', ...' * (len(changed) > NAMES_LISTED)}", err=True)
+            click.echo(
+                f"Seeds {verb}: {len(changed):,}: {listed}{', ...' * (len(changed) > NAMES_LISTED)}", err=True
+            )
     return [Edit("seed_file", seeds=seeds)] if before != after else []
 
 
@@ -69,4 +79,6 @@ def _split(pair: str) -> tuple[str, object]:
     if not equals:
         raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="--set")
     name = name.replace("-", "_")
-    return name, [word.strip() for word in value.split(",") if word.strip()] if name.endswith("_words") else value
+    return name, [word.strip() for word in value.split(",") if word.strip()] if name.endswith(
+        "_words"
+    ) else value

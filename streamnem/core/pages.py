@@ -1,5 +1,7 @@
 """A page: the record that every reader makes and every site miner stores."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 
@@ -17,3 +19,13 @@ class Page(Struct, frozen=True, array_like=True, gc=False):
     url: str
     title: str
     version: int
+
+
+def latest(pages: Iterable[Page]) -> list[Page]:
+    """Keep the highest version of each page, withdrawals included. Ties go by content. Sorted by address."""
+    best: dict[str, Page] = {}
+    for page in pages:
+        held = best.setdefault(page.address, page)
+        if held is not page and (page.version, page.title, page.url) > (held.version, held.title, held.url):
+            best[page.address] = page
+    return [best[address] for address in sorted(best)]

@@ -38,16 +38,21 @@ class TextPattern(Struct, frozen=True, order=True, array_like=True):
                 right = f"{text}*{right}"
         return f"{left}{{name}}{right}"
 
-    def spans(self, titles: Sequence[str]) -> list[Span]:
+    @property
+    def size(self) -> int:
+        """How much literal text a title must have."""
+        return sum(len(text) for _, text in self.cuts)
+
+    def spans(self, titles: Sequence[str], rows: range) -> list[Span]:
         """Find the name in each title that matches. Titles are folded and, for `any_digits`, masked."""
-        spans = whole(titles)
+        spans = whole(titles, rows)
         for cut in self.cuts:
             spans = narrow(titles, spans, cut)
         return spans
 
 
-def whole(titles: Sequence[str]) -> list[Span]:
-    return [(row, 0, len(title)) for row, title in enumerate(titles)]
+def whole(titles: Sequence[str], rows: range) -> list[Span]:
+    return [(row, 0, size) for row in rows if (size := len(titles[row]))]
 
 
 def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:

@@ -1,9 +1,13 @@
-"""The watch list: the seeds and the promoted names, whose presence makes a URL pattern worth reporting."""
+"""The watch list: the seeds and the promoted names, whose presence makes a pattern worth reporting."""
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
+
+from streamnem.core.hashes import among, distinct
+
+# A site miner reports a pattern that extracts this many watched names, and the rescorer sees no other.
+WATCHED_NAMES_NEEDED = 2
 
 
 class Watch(Struct, frozen=True):
@@ -17,17 +21,14 @@ class Watch(Struct, frozen=True):
         return xxh3_64_hexdigest(self.hashes)
 
     def __or__(self, other: "Watch") -> "Watch":
-        hashes = np.union1d(np.frombuffer(self.hashes, np.uint64), np.frombuffer(other.hashes, np.uint64))
+        hashes = distinct(np.frombuffer(self.hashes + other.hashes, np.uint64))
         return Watch(hashes.tobytes(), tuple(sorted({*self.names, *other.names})))
 
-    def count(self, hashes: bytes) -> int:
-        """Return how many of these distinct name hashes are watched."""
-        return int(among(np.frombuffer(hashes, np.uint64), np.frombuffer(self.hashes, np.uint64)).sum())
-
-
-def among(values: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    """`np.isin` for an array that is sorted already."""
-    if not len(ordered):
-        return np.zeros(len(values), np.bool_)
-    found: NDArray[np.bool_] = ordered.take(ordered.searchsorted(values), mode="clip") == values
-    return found
+    def wanted(self, name_lists: list[bytes]) -> list[bool]:
+        """Tell, for each array of distinct name hashes, whether enough of them are watched."""
+        found = among(np.frombuffer(b"".join(name_lists), np.uint64), np.frombuffer(self.hashes, np.uint64))
+        ends = np.cumsum([0, *(len(names) // 8 for names in name_lists)])
+        wanted: list[bool] = (
+            np.diff(np.flatnonzero(found).searchsorted(ends)) >= WATCHED_NAMES_NEEDED
+        ).tolist()
+        return wanted

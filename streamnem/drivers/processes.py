@@ -25,6 +25,11 @@ def default_processes() -> int:
     return min(cores or 1, MAX_PROCESSES)
 
 
+def prefer_speed_to_collection() -> None:
+    """Mining makes millions of short-lived tuples and few cycles, so frequent collections only cost time."""
+    gc.set_threshold(1_000_000)
+
+
 class Processes:
     """A `map` that runs in other processes, in order, and reads its jobs only a little ahead."""
 
@@ -41,24 +46,30 @@ class Processes:
         self._pool.shutdown(cancel_futures=True)
 
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
-        running: deque[Future[T]] = deque()
         try:
-            for job in jobs:
-                running.append(self._pool.submit(function, job))
-                if len(running) > self._ahead:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+            for future in self._started(function, jobs):
+                yield future.result()
         except BrokenProcessPool as error:
             raise StreamnemError(
                 "A mining process was killed, most likely for want of memory. Run the command again to go on."
             ) from error
 
+    def _started(self, function: Callable[[Any], T], jobs: Iterable[Any]) -> Iterator[Future[T]]:
+        running: deque[Future[T]] = deque()
+        try:
+            for job in jobs:
+                running.append(self._pool.submit(function, job))
+                if len(running) > self._ahead:
+                    yield running.popleft()
+        except StreamnemError:
+            yield from running  # The jobs that were read before the failure still count.
+            raise
+        yield from running
+
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The work makes millions of short-lived tuples and no cycles, so frequent collections only cost time.
-    gc.set_threshold(1_000_000)
+    prefer_speed_to_collection()
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 

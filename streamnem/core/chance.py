@@ -1,0 +1,61 @@
+"""How likely it is that two lists of names overlap as they do by chance."""
+
+from functools import cache
+from math import exp, lgamma
+
+import numpy as np
+
+from streamnem.core.equations import Floats
+from streamnem.core.hashes import Hashes, name_sizes
+
+# Unrelated classes share some names, and how many is itself uncertain: most share none, while a tenth of
+# TV plays are also films. So the rate has a beta distribution, as firm as this many observations.
+FIRMNESS = 30
+MAX_TRIALS = 200  # Beyond this, the uncertainty of the rate is all that matters.
+# A name of this many UTF-8 bytes is a full witness. The shortest count this much.
+FULL_SIZE, LEAST_WEIGHT = 9, 0.4
+
+
+def witness_weights(hashes: Hashes) -> Floats:
+    """A long name is rarely anything else's name too, so it outweighs "Up"."""
+    weights: Floats = (name_sizes(hashes) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
+    return weights
+
+
+def homonym_chance(overlap: float, trials: int, homonym_rate: float) -> float:
+    """Return the probability that at least `overlap` of `trials` names are mere homonyms."""
+    if trials > MAX_TRIALS:
+        overlap, trials = overlap * MAX_TRIALS / trials, MAX_TRIALS
+    tail = _tail(trials, homonym_rate)
+    below = min(int(overlap), trials)
+    part = min(overlap, trials) - below
+    return float(tail[below] ** (1 - part) * tail[min(below + 1, trials)] ** part)
+
+
+def shortfall_chance(found: int, total: int, share: float) -> float:
+    """Return the probability that a part with this `share` of the names holds at most `found` of `total` known ones."""
+    if share >= 1 or found >= total * share:
+        return 1.0
+    counts = range(max(0, found - 100), found + 1)  # Terms below these add nothing.
+    logs = (_log_choose(total, k) + k * np.log(share) + (total - k) * np.log1p(-share) for k in counts)
+    return sum(map(exp, logs))
+
+
+@cache
+def _tail(trials: int, rate: float) -> list[float]:
+    """P(X ≥ k) for each k, where X is beta-binomial."""
+    a, b = rate * FIRMNESS, (1 - rate) * FIRMNESS
+    masses = [
+        exp(_log_choose(trials, k) + _log_beta(k + a, trials - k + b) - _log_beta(a, b))
+        for k in range(trials + 1)
+    ]
+    tail: list[float] = np.cumsum(masses[::-1])[::-1].tolist()
+    return tail
+
+
+def _log_choose(n: int, k: int) -> float:
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+
+
+def _log_beta(a: float, b: float) -> float:
+    return lgamma(a) + lgamma(b) - lgamma(a + b)

@@ -1,0 +1,105 @@
+"""What the rescorer works with: units of evidence, and its judgement of a candidate for a class."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+from streamnem.core.evidence import Candidate, Evidence, Readings
+from streamnem.core.feedback import Guidance
+from streamnem.core.members import Members, Places
+from streamnem.core.results import Verdict
+from streamnem.core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """The evidence of one unit. `site` numbers its site, in the order of the sites' names."""
+
+    key: bytes
+    site: int
+    evidence: Evidence
+
+    @cached_property
+    def extracts(self) -> np.ndarray:
+        """A table that tells whether each candidate extracts each name."""
+        table = np.zeros((len(self.evidence.candidates), len(self.evidence.names)), np.bool_)
+        for row, candidate in zip(table, self.evidence.candidates, strict=True):
+            row[candidate.readings["name"]] = True
+        return table
+
+
+@dataclass(frozen=True)
+class Brief:
+    """The user's guidance, in the rescorer's terms. The names that the user rejected are `refused`."""
+
+    guidance: Guidance
+    settings: Settings
+    labels: list[str]
+    seeds: Members
+    refused: Members
+
+    @staticmethod
+    def of(guidance: Guidance, settings: Settings) -> "Brief":
+        labels = list(guidance.seeds)
+        verdicts = [guidance.names.get("", {}) | guidance.names.get(label, {}) for label in labels]
+        seeds = Members.from_keys([guidance.seeds[label] for label in labels], settings.aliases)
+        rejected = Members.from_keys(
+            [[k for k, ok in own.items() if not ok] for own in verdicts], settings.aliases
+        )
+        return Brief(guidance, settings, labels, seeds, rejected.take(seeds.rows_of(rejected) < 0))
+
+
+@dataclass(eq=False)
+class Judgement:
+    """A hybrid pattern with its scores. `seeds` and `known` are places in the unit's names.
+
+    `kept` has the readings that an accepted pattern supplies. `round` is when it was first accepted, and
+    `vouchers` are the mined names that were known by then.
+    """
+
+    case: Case
+    place: int
+    label: int
+    inter: float
+    intra: float
+    score: float
+    seeds: Places
+    known: Places
+    verdict: Verdict = "accepted"
+    round: int = 0
+    vouchers: Places = field(default_factory=lambda: np.empty(0, np.intp))
+    by_user: bool = False
+    kept: Readings = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.kept = self.candidate.readings
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.case.evidence.candidates[self.place]
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict == "accepted"
+
+    @property
+    def support(self) -> int:
+        return len(self.seeds) + len(self.known)
+
+    def id(self, brief: Brief) -> str:
+        parts = brief.labels[self.label], self.candidate.url, repr(self.candidate.text.cuts)
+        return xxh3_64_hexdigest("\n".join(parts).encode())[:12]
+
+    def apply_feedback(self, brief: Brief) -> None:
+        """Let the user's verdict on the pattern, or on its site, stand over the scores."""
+        guidance = brief.guidance
+        verdict = guidance.patterns.get(self.id(brief)) if guidance.patterns else None
+        site = guidance.sites.get(self.case.evidence.site)
+        if verdict is not None:
+            self.verdict, self.by_user = "accepted" if verdict else "rejected", True
+        elif site is False:
+            self.verdict = "rejected"
+        elif site and self.verdict in ("weak", "general"):
+            self.verdict = "accepted"

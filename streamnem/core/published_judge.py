@@ -1,0 +1,64 @@
+"""Judging patterns as published: every pattern is a witness, and every seed counts alike."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from streamnem.core import equations
+from streamnem.core.instances import Instances
+from streamnem.core.judgements import Brief, Case, Judgement
+from streamnem.core.members import Members
+from streamnem.core.watch import WATCHED_NAMES_NEEDED
+
+
+class PublishedJudge:
+    def __init__(self, cases: Sequence[Case], brief: Brief) -> None:
+        self._cases, self._brief = cases, brief
+        self._rounds: dict[tuple[Case, int, int], int] = {}
+
+    def judge(self, number: int, seeds: Members, _: Instances) -> list[Judgement]:
+        """Score, by (1), (3) and (5), each pattern that enough of a class's seeds generate in this round."""
+        settings = self._brief.settings
+        judged = [judgement for case in self._cases for judgement in self._generated(case, seeds)]
+        for label in range(len(self._brief.labels)):
+            own = [judgement for judgement in judged if judgement.label == label]
+            extracted = [j.case.evidence.names[j.case.extracts[j.place]] for j in own]
+            names, frequencies = np.unique(np.concatenate([seeds.hashes[:0], *extracted]), return_counts=True)
+            for j, instances in zip(own, extracted, strict=True):
+                j.intra = equations.pattern_intra(
+                    frequencies[names.searchsorted(instances)], settings.agreement
+                )
+                j.score = equations.combined(j.inter, j.intra, settings.balance)
+                if j.score < settings.pattern_score:
+                    j.verdict = "mixed" if j.inter < j.intra else "weak"
+                j.apply_feedback(self._brief)
+                if j.accepted:
+                    j.round, j.vouchers = self._rounds.setdefault((j.case, j.place, label), number), j.known
+        return judged
+
+    def _generated(self, case: Case, seeds: Members) -> Iterator[Judgement]:
+        sizes = seeds.sizes(len(self._brief.labels))
+        places, rows = seeds.find(case.evidence.names)
+        classes, users = seeds.classes[rows], self._brief.seeds.rows_of(seeds.take(rows)) >= 0
+        for place, candidate in enumerate(case.evidence.candidates):
+            by_window = self._brief.settings.contexts == "windows"
+            generates = np.isin(places, candidate.generated_by) if by_window else case.extracts[place, places]
+            if (
+                case.extracts[candidate.broad, np.unique(places)].sum() < WATCHED_NAMES_NEEDED
+                and not by_window
+            ):
+                continue
+            counts = np.bincount(classes[generates], minlength=len(sizes))
+            inter = equations.pattern_inter(sizes / sizes.sum(), counts / sizes)
+            for label in np.flatnonzero(counts >= self._brief.settings.min_seeds) if candidate.found else ():
+                own = generates & (classes == label)
+                yield Judgement(
+                    case,
+                    place,
+                    int(label),
+                    float(inter[label]),
+                    0,
+                    0,
+                    places[own & users],
+                    places[own & ~users],
+                )

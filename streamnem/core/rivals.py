@@ -1,0 +1,112 @@
+"""Choosing among the patterns of one unit that passed: one reading for each page and field."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamnem.core.chance import shortfall_chance
+from streamnem.core.judgements import Judgement
+
+Mask = NDArray[np.bool_]
+
+# A broad pattern is diluted when the names that only it finds are known at under this share of the rate
+# of the others, and chance would leave them so few less often than this.
+DILUTED_RATE, DILUTED_CHANCE = 0.25, 0.2
+# A narrower reading overrides a better-supported one if it finds this many times as many known names.
+OVERRIDE = 3
+# A second field of the same class, as in "A vs B", needs this share of the first one's support.
+SECOND_FIELD = 0.5
+
+_PUNCTUATION = re.compile(r"[^\w\s]|_")
+
+
+def settle_rivals(judged: Sequence[Judgement]) -> None:
+    """Refuse the diluted and the outdone, and leave each accepted pattern the readings that it wins."""
+    passed = sorted((j for j in judged if j.accepted), key=lambda j: (len(j.kept), j.place))
+    for at, broad in enumerate(passed):
+        if not broad.by_user and _diluted(
+            broad, [j for j in passed[:at] if j.accepted and j.label == broad.label]
+        ):
+            broad.verdict = "diluted"
+
+    # A pattern that the user rejected claims its readings too, or a sibling would bring them back.
+    claimants = sorted((j for j in judged if j.accepted or j.by_user), key=_precedence)
+    for at, later in enumerate(claimants):
+        for earlier in claimants[:at] if later.accepted else ():
+            if len(earlier.kept) and len(later.kept) and (earlier.accepted or earlier.label == later.label):
+                _contest(earlier, later)
+    for j in claimants:
+        if j.accepted and not len(j.kept):
+            j.verdict, j.kept = "outdone", j.candidate.readings
+
+
+def _precedence(j: Judgement) -> tuple[object, ...]:
+    return (
+        not j.by_user,
+        not j.accepted,
+        -j.support,
+        -len(j.kept),
+        -j.candidate.text.size,
+        j.candidate.url,
+        j.candidate.text,
+        j.label,
+    )
+
+
+def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
+    extracts = broad.case.extracts
+    own = extracts[broad.place]
+    size = np.count_nonzero(own)
+    inside = np.zeros_like(own)
+    for j in narrower:
+        if np.count_nonzero(extracts[j.place]) < size:
+            inside |= extracts[j.place]
+    extra = own & ~inside
+    found, share = int(np.count_nonzero(extra & _known(broad))), np.count_nonzero(extra) / size
+    return (
+        0 < share < 1
+        and found <= DILUTED_RATE * broad.support
+        and found / share < DILUTED_RATE * (broad.support - found) / (1 - share)
+        and shortfall_chance(found, broad.support, share) < DILUTED_CHANCE
+    )
+
+
+def _contest(earlier: Judgement, later: Judgement) -> None:
+    """Take from one of two patterns the readings on which they clash."""
+    at = earlier.kept["row"].searchsorted(later.kept["row"]).clip(max=len(earlier.kept) - 1)
+    mine, theirs = later.kept, earlier.kept[at]
+    same_page, same_name = mine["row"] == theirs["row"], mine["name"] == theirs["name"]
+    overlap = same_page & (mine["start"] < theirs["end"]) & (theirs["start"] < mine["end"])
+    if earlier.label != later.label:
+        clash = overlap & ~(same_name & later.by_user)
+    elif earlier.accepted and later.support < SECOND_FIELD * earlier.support:
+        clash = same_page
+    else:
+        clash = overlap | (same_page & same_name)
+
+    disputed = overlap & ~same_name
+    if (
+        disputed.any()
+        and not earlier.by_user
+        and _overrides(earlier, later, theirs["name"][disputed], mine["name"][disputed])
+    ):
+        earlier.kept = np.delete(earlier.kept, at[disputed])
+        clash &= ~disputed
+    later.kept = mine[~clash]
+
+
+def _overrides(earlier: Judgement, later: Judgement, their_names: np.ndarray, my_names: np.ndarray) -> bool:
+    """Tell whether the later reading is the right one, as "Up" is for "Up - Cast". "Up 2" is another name."""
+    theirs, mine = (
+        len(set(names[_known(j)[names]].tolist())) for j, names in ((earlier, their_names), (later, my_names))
+    )
+    marks = (len(_PUNCTUATION.findall(str(j.candidate.text).replace("#", ""))) for j in (earlier, later))
+    return mine >= max(2, OVERRIDE * theirs) and len(set(marks)) > 1
+
+
+def _known(j: Judgement) -> Mask:
+    known = np.zeros(len(j.case.evidence.names), np.bool_)
+    known[j.seeds] = known[j.known] = True
+    return known

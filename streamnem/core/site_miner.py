@@ -1,0 +1,123 @@
+"""The site miner: from one site's pages to units, and from a unit to evidence. It judges nothing about classes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+from msgspec import Struct
+
+from streamnem.core.evidence import READING, Candidate, Evidence
+from streamnem.core.hashes import distinct, name_hashes
+from streamnem.core.pages import Page
+from streamnem.core.settings import Settings
+from streamnem.core.templates import learn_patterns
+from streamnem.core.text_patterns import TextPattern
+from streamnem.core.titles import Titles, plausible, without_boilerplate
+from streamnem.core.url_patterns import Home, home_patterns, one_slot_patterns, url_regex, whole_site
+from streamnem.core.watch import WATCHED_NAMES_NEEDED
+
+URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
+
+
+class Template(Struct, frozen=True, array_like=True):
+    """A broad text pattern and its narrower forms, for a range of a unit's rows."""
+
+    url: str
+    first: int
+    stop: int
+    texts: list[TextPattern]
+
+
+class Unit(Struct, frozen=True):
+    """A URL pattern with its pages. `names` has, for each template, the hashes of all that it extracts."""
+
+    url: str
+    pages: list[Page]
+    templates: list[Template]
+    names: list[bytes]
+
+
+def survey_site(pages: Sequence[Page], settings: Settings) -> tuple[list[Unit], list[Page]]:
+    """Divide the latest pages of a site into units. The rest are withdrawals, and pages of no frequent pattern."""
+    homes = list(
+        URL_PATTERNS[settings.url_patterns]([page for page in pages if page.title], settings.url_frequency)
+    )
+    housed = {page.address for home in homes for page in home.pages}
+    return [_unit(home, settings) for home in homes], [page for page in pages if page.address not in housed]
+
+
+def template_evidence(pages: list[Page], templates: list[Template], settings: Settings) -> Evidence:
+    """Return what these templates of a unit extract."""
+    book = _Book(pages, Titles(without_boilerplate(pages)))
+    for template in templates:
+        broad = len(book.candidates)
+        for text in template.texts:
+            book.read(template.url, range(template.first, template.stop), text, broad)
+    return book.evidence(settings)
+
+
+def window_evidence(pages: list[Page], url: str, watched: tuple[str, ...], settings: Settings) -> Evidence:
+    """Return what is extracted by the windows that enough watched names generate in a unit."""
+    from streamnem.core.windows import window_patterns
+
+    book = _Book(pages, Titles([page.title for page in pages]))
+    for text, generators in sorted(window_patterns(book.titles.folded, watched).items()):
+        if len(generators) >= max(WATCHED_NAMES_NEEDED, settings.min_seeds):
+            book.read(url, range(len(pages)), text, len(book.candidates), sorted(generators))
+    return book.evidence(settings)
+
+
+def _unit(home: Home, settings: Settings) -> Unit:
+    if settings.contexts == "windows":
+        return Unit(home.url, home.pages, [], [])
+    titles = Titles(without_boilerplate(home.pages))
+    templates = list(_templates(home, titles))
+    names = [titles.read(t.texts[0], range(t.first, t.stop))[1] for t in templates]
+    return Unit(
+        home.url, home.pages, templates, [distinct(name_hashes(n, settings.aliases)).tobytes() for n in names]
+    )
+
+
+def _templates(home: Home, titles: Titles) -> Iterator[Template]:
+    for url, first, stop in [(home.url, 0, len(home.pages)), *home.sections]:
+        for texts in learn_patterns(titles.masked[first:stop]):
+            yield Template(url, first, stop, texts)
+
+
+class _Book:
+    """Collects the candidates of a unit, and numbers their names."""
+
+    def __init__(self, pages: list[Page], titles: Titles) -> None:
+        self.pages, self.titles = pages, titles
+        self.candidates: list[tuple[str, TextPattern, int, np.ndarray, list[int]]] = []
+        self.regexes: dict[str, str] = {}
+        self.numbers: dict[str, int] = {}
+
+    def read(
+        self, url: str, rows: range, text: TextPattern, broad: int, generators: Sequence[str] = ()
+    ) -> None:
+        if url not in self.regexes:
+            self.regexes[url] = url_regex(url, self.pages[rows.start : rows.stop])
+        spans, names = self.titles.read(text, rows)
+        readings = np.empty(len(spans), READING)
+        table = np.fromiter(chain.from_iterable(spans), np.uint32, 3 * len(spans)).reshape(-1, 3)
+        readings["row"], readings["start"], readings["end"] = table.T
+        readings["name"] = self._number(names)
+        self.candidates.append((url, text, broad, readings, self._number(generators)))
+
+    def evidence(self, settings: Settings) -> Evidence:
+        spelt = list(self.numbers)
+        good = np.fromiter(map(plausible, spelt), np.bool_, len(spelt))
+        hashes, first, place = np.unique(name_hashes(spelt, settings.aliases), True, True)
+        candidates = []
+        for url, text, broad, readings, generators in self.candidates:
+            kept = readings[good[readings["name"]]]
+            kept["name"] = place[kept["name"]]
+            generated_by = sorted(set(place[generators].tolist()))
+            candidates.append(Candidate(url, self.regexes[url], text, broad, kept.tobytes(), generated_by))
+        spellings = [spelt[at] for at in first] if settings.contexts == "windows" else []
+        return Evidence(self.pages[0].site, len(self.pages), hashes.tobytes(), candidates, spellings)
+
+    def _number(self, names: Sequence[str]) -> list[int]:
+        numbers = self.numbers
+        return [numbers.setdefault(name, len(numbers)) for name in names]

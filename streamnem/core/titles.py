@@ -1,0 +1,74 @@
+"""Titles in the forms that text patterns read, and the way back to what the page said."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
+from streamnem.core.names import fold
+from streamnem.core.pages import Page
+from streamnem.core.results import Example
+from streamnem.core.text_patterns import Span, TextPattern
+
+MAX_NAME = 200
+# A title is boilerplate when this many pages have it, several times as many as is usual in the unit,
+# and more than remakes and namesakes would explain: this share of the unit, or this many pages.
+REPEATS, TIMES_USUAL, REPEATED_SHARE, REPEATS_ALWAYS = 3, 3, 0.003, 30
+
+_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
+_BRACKETS = ("()", "[]", "《》", "【】")
+
+
+class Titles:
+    """The titles of some pages: folded, and also with each digit masked as 0."""
+
+    def __init__(self, titles: Sequence[str]) -> None:
+        self.folded = list(map(fold, titles))
+        self.masked = mask_digits(self.folded)
+
+    def read(self, pattern: TextPattern, rows: range) -> tuple[list[Span], list[str]]:
+        """Return where a pattern finds a name in these rows, and the names."""
+        spans = pattern.spans(self.masked if pattern.any_digits else self.folded, rows)
+        folded = self.folded
+        return spans, [folded[row][start:end].strip() for row, start, end in spans]
+
+
+def mask_digits(texts: Sequence[str]) -> list[str]:
+    return "\n".join(texts).encode().translate(_DIGITS).decode().split("\n") if texts else []
+
+
+def without_boilerplate(pages: Sequence[Page]) -> list[str]:
+    """Return the pages' titles, with those that many URLs share, such as "Page not found", made empty."""
+    titles = [page.title for page in pages]
+    counts = Counter(titles)
+    if len(titles) - len(counts) + 1 < REPEATS:
+        return titles
+    usual = sorted(counts.values())[(len(counts) - 1) // 2]
+    limit = max(REPEATS, TIMES_USUAL * usual, min(REPEATED_SHARE * len(titles), REPEATS_ALWAYS))
+    # Pages that differ only in their query, such as page 2 of a film's reviews, count once.
+    suspects = {(page.title, page.address.partition("?")[0]) for page in pages if counts[page.title] >= limit}
+    if len({path for _, path in suspects}) > 1:
+        counts = Counter(title for title, _ in suspects)
+    return ["" if counts[title] >= limit else title for title in titles]
+
+
+def plausible(name: str) -> bool:
+    """A name that is overlong, or has half a pair of brackets, was cut in the wrong place."""
+    return name.isalnum() or (
+        0 < len(name) <= MAX_NAME and all((a in name) == (b in name) for a, b in _BRACKETS)
+    )
+
+
+def example_of(page: Page, start: int, end: int) -> Example:
+    """Locate in the page's own title what lies between two offsets of the folded title."""
+    title = page.title
+    if not title.isascii() and len(fold(title)) != len(title):
+        start, end = _unfolded(title, start), _unfolded(title, end)
+    if title[start] == " " or title[end - 1] == " ":
+        name = title[start:end]
+        start, end = end - len(name.lstrip()), start + len(name.rstrip())
+    return Example(page.url, title, start, end)
+
+
+def _unfolded(title: str, offset: int) -> int:
+    """Return the length of the longest start of `title` that folds to at most `offset` characters."""
+    return bisect_left(range(len(title) + 1), offset + 1, key=lambda size: len(fold(title[:size]))) - 1
