@@ -86,7 +86,7 @@ def _response(entry: WarcRecord, url: str) -> Record | None:
         raise BadRecord("not an HTTP response") from None
     headers, time = entry.http_headers, entry.headers.get("WARC-Date")
     if headers.status_code != 200:
-        return Record(url, None, headers.status_code or 0, time)
+        return Record(url, None, headers.status_code or 0, time, headers.get("Location"))
     content_type = headers.get("Content-Type") or ""
     if not is_html(content_type):
         return None

@@ -11,6 +11,7 @@ USUAL_NAMES = {
     "title": ("title", "title1", "pagetitle", "htmltitle", "metatitle", "标题"),
     "status": ("statuscode", "httpstatuscode", "httpstatus", "responsecode", "status", "状态码"),
     "fetched_at": ("fetchedat",),
+    "location": ("redirecturl", "location"),
 }
 
 
@@ -40,8 +41,8 @@ def find_column(header: Sequence[object], names: Iterable[str]) -> int | None:
 
 @lru_cache(maxsize=256)
 def find_columns(header: tuple[object, ...], columns: Columns) -> tuple[int | None, ...]:
-    """Return the positions of the URL, title, status and time in `header`."""
+    """Return the positions of the URL, title, status, time and redirect's target in `header`."""
     return tuple(
-        find_column(header, [plain_name(given)] if (given := getattr(columns, field)) else usual)
+        find_column(header, [plain_name(given)] if (given := getattr(columns, field, None)) else usual)
         for field, usual in USUAL_NAMES.items()
     )

@@ -31,7 +31,7 @@ def _members(
     pieces: Iterator[bytes], begin_member: Callable[[], Any], damage: Any, name: str
 ) -> Iterator[bytes]:
     # The libraries' file objects drop what they have decompressed when they meet a cut.
-    member = None
+    member: Any = None
     inputs = (piece[at : at + _INPUT_BYTES] for piece in pieces for at in range(0, len(piece), _INPUT_BYTES))
     for data in inputs:
         while member or (data := data.lstrip(b"\0")):
@@ -43,7 +43,7 @@ def _members(
             if content:
                 yield content
             if member.eof:
-                member, data = None, member.unused_data
+                data, member = member.unused_data, None
             elif member.needs_input and len(content) < PIECE_BYTES:
                 break
     if member:

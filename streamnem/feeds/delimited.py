@@ -27,18 +27,18 @@ def table_records(
 ) -> Iterator[tuple[int, Record | Unreadable]]:
     top, lines = read_ahead(_lines(pieces), MAX_RECORD_BYTES, LINES_ABOVE_HEADER)
     header = _header(top, columns, source)
-    url, title, status, time = find_columns(header.cells, columns)
+    positions = find_columns(header.cells, columns)
     width, header_cells = len(header.cells), [cell.strip() for cell in header.cells]
     for number, cells, text in read_rows(islice(lines, header.line, None), header):
         if reason := unreadable_because(text):
             yield number, Unreadable(reason, excerpt(text))
             continue
         if len(cells) != width:
-            cells = _fitted(cells, text, header, title == width - 1)
+            cells = _fitted(cells, text, header, positions[1] == width - 1)
         if not cells:
             yield number, Unreadable("more cells than the header has", excerpt(text))
         elif cells != header_cells and any(map(str.strip, cells)):
-            yield number, Record(*[None if at is None else cells[at] for at in (url, title, status, time)])
+            yield number, Record(*[None if at is None else cells[at] for at in positions])
 
 
 def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
@@ -51,7 +51,7 @@ def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
 
 
 def _header(top: list[str], columns: Columns, source: str) -> Header:
-    needed = [True, True, columns.status, columns.fetched_at]
+    needed = [True, True, columns.status, columns.fetched_at, False]
 
     def is_header(cells: tuple[str, ...]) -> bool:
         return not any(

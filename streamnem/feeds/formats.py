@@ -15,7 +15,7 @@ HEAD_BYTES = 16
 
 _START = rb"(?:\xef\xbb\xbf)?\s*+"
 # JSON lines may begin with a few lines of something else: a comment, a log, half a record.
-_JSON = re.compile(_START + rb'(?:\{|\[\s*+(?:[\[\]{]|$)|(?:[^\n]*+\n){1,5}?\{"[^"])')
+_JSON_LINES = re.compile(_START + rb'(?:\{|(?:[^\n]*+\n){1,5}?\{"[^"])')
 _JSON_ACROSS_LINES = re.compile(
     _START + rb'(?:\[\s*+(?:[\[\]{]|$)|\{[^\r\n]*?(?:(?<=[{,])\r?\n\s*+"|\}\r\{))'
 )
@@ -27,15 +27,13 @@ def feed_parts(pieces: Iterator[bytes], columns: Columns, source: str) -> Iterat
         from streamnem.feeds.archives import archive_records
 
         return in_parts(archive_records(pieces, head.startswith(b"filedesc:"), source))
+    return text_parts(pieces, columns, source)
+
+
+def text_parts(pieces: Iterator[bytes], columns: Columns, source: str) -> Iterator[Lines | Parsed]:
     head, pieces = peek(as_utf8(pieces), HEAD_BYTES)
-    if _JSON.match(head):
-        return json_parts(head, pieces, columns, source)
-    return in_parts(table_records(pieces, columns, source))
-
-
-def json_parts(
-    head: bytes, pieces: Iterator[bytes], columns: Columns, source: str
-) -> Iterator[Lines | Parsed]:
     if _JSON_ACROSS_LINES.match(head):
         return in_parts(array_records(pieces, columns, source))
-    return split_lines(pieces)
+    if _JSON_LINES.match(head):
+        return split_lines(pieces)
+    return in_parts(table_records(pieces, columns, source))

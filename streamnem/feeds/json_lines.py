@@ -23,6 +23,7 @@ class _PublicRecord(Record, forbid_unknown_fields=True, gc=False):
     title: str | None = None
     status: int | None = None
     fetched_at: str | int | float | None = None
+    location: str | None = None
 
 
 _public = msgspec.json.Decoder(_PublicRecord)

@@ -10,28 +10,31 @@ import msgspec
 from streamnem.core.pages import Page
 from streamnem.errors import StreamnemError
 from streamnem.feeds.columns import USUAL_COLUMNS, Columns
-from streamnem.feeds.formats import json_parts
-from streamnem.feeds.json_lines import parse_part, parse_public
-from streamnem.feeds.limits import PIECE_BYTES
+from streamnem.feeds.formats import text_parts
+from streamnem.feeds.json_lines import NOT_JSON, parse_part, parse_public
+from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.parts import in_parts
 from streamnem.feeds.records import Record, Unreadable, clean_records, record_of
 from streamnem.feeds.rejects import Reject, Rejects, excerpt
-from streamnem.feeds.streams import peek, pieces_of
-from streamnem.feeds.text import as_utf8
+from streamnem.feeds.streams import WrongFormat, pieces_of
 from streamnem.feeds.times import iso_time
 
 _encoder = msgspec.json.Encoder()
 
 
 def read_message(data: bytes, entered_ns: int, rejects: Rejects, source: str = "message") -> list[Page]:
-    """Return the pages of one JSON object, a JSON array or JSON lines. Bad data only adds to `rejects`."""
+    """Return the pages of a JSON object, a JSON array, JSON lines or CSV. Bad data only adds to `rejects`."""
     pages: list[Page] = []
-    head, pieces = peek(as_utf8(pieces_of(data)), PIECE_BYTES)
     try:
-        for part in json_parts(head, pieces, USUAL_COLUMNS, source):
+        for part in text_parts(pieces_of(data), USUAL_COLUMNS, source):
             parsed = parse_part(part, USUAL_COLUMNS)
             pages += clean_records(parsed.records, parsed.lines, count(entered_ns), source, rejects)
             entered_ns += len(parsed.records)
+    except WrongFormat:
+        if data.strip():
+            rejects.add(
+                Reject(LARGE_RECORD if len(data) > MAX_RECORD_BYTES else NOT_JSON, source, 1, excerpt(data))
+            )
     except StreamnemError:
         rejects.add(Reject("JSON array cut off", source, data.count(b"\n") + 1, ""))
     return pages

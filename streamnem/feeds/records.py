@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from msgspec import Struct
 
@@ -15,10 +15,11 @@ from streamnem.feeds.rejects import BadRecord, Reject, Rejects, excerpt
 from streamnem.feeds.times import nanoseconds
 from streamnem.feeds.titles import clean_title
 
-WITHDRAWING_STATUSES = frozenset({301, 308, 404, 410})
+MOVED = frozenset({301, 308})
+GONE = frozenset({404, 410})
 
 _AROUND_URL = " \u200b\u200e\u200f\ufeff"
-_STATUS = re.compile(r"\s*([0-9]{3}|0)(?![0-9])")
+_STATUS = re.compile(r"\s*(?:HTTP\S*\s)?([0-9]\.[0-9]+[eE]\+?0?2|[0-9]{3}|0)(?![0-9])")
 
 
 class Record(Struct, gc=False):
@@ -28,6 +29,7 @@ class Record(Struct, gc=False):
     title: Any = None
     status: Any = None
     fetched_at: Any = None
+    location: Any = None
 
 
 class Unreadable(Struct, gc=False):
@@ -74,7 +76,7 @@ def _page(record: Record, version: int) -> Page | None:
         title = clean_title(title if type(title) is str else _text(title, "title"))
         if not title:
             raise BadRecord("no title")
-    elif status in WITHDRAWING_STATUSES:
+    elif status in MOVED or status in GONE:
         title = ""
     else:
         return None
@@ -85,9 +87,21 @@ def _page(record: Record, version: int) -> Page | None:
             place = locate(url)
     except ValueError:
         raise BadRecord("not a web URL") from None
+    if status in MOVED and _stays(url, record.location, place):
+        return None
     if record.fetched_at is not None:
         version = nanoseconds(record.fetched_at, version)
     return Page(place[0], place[1], url, title, version)
+
+
+def _stays(url: str, location: object, place: tuple[str, str]) -> bool:
+    """Whether a redirect leads to another spelling of the same page, as from http to https."""
+    if not isinstance(location, str) or not 0 < len(location.strip()) <= MAX_URL:
+        return False
+    try:
+        return locate(urljoin(url, location.strip())) == place
+    except ValueError:
+        return False
 
 
 def _recorded_url(field: object) -> str:
@@ -126,7 +140,7 @@ def _status(field: object) -> int:
         return field
     # A column called "status" need not be about HTTP, and then it says nothing.
     code = _STATUS.match(str(field[0] if isinstance(field, list) and field else field))
-    return int(code[1]) if code else 200
+    return round(float(code[1])) if code else 200
 
 
 def _describe(record: Record) -> str:

@@ -17,6 +17,7 @@ from streamnem.feeds.titles import clean_title
 CLASS_COLUMNS = ("class", "category", "type", "label", "类别", "分类", "类型", "类")
 NAME_COLUMNS = ("name", "seed", "entity", "名称", "名字", "种子", "实体")
 
+_REMARKS = ("#", "```")
 # As in "I, Robot" and "10,000 BC". "Up,Heat" may be two names.
 _COMMA_IN_NAME = re.compile(r"[,;] |(?<=[0-9]),(?=[0-9]{3})|，")
 
@@ -77,7 +78,7 @@ def _table_seeds(lines: list[str], source: str) -> Iterator[tuple[str, str]]:
     width = len(header.cells)
     for number, cells, text in read_rows(lines[header.line :], header):
         where = f"{source}:{number}"
-        if text.lstrip().startswith("#") or not any(map(str.strip, cells)):
+        if text.lstrip().startswith(_REMARKS) or not any(map(str.strip, cells)):
             continue
         if len(cells) == 1 and "，" in text:  # A Chinese keyboard types this comma.
             cells = text.split("，", width - 1)
@@ -99,7 +100,7 @@ def _columns(cells: tuple[str, ...]) -> tuple[int, int] | None:
 
 def _implied_header(lines: list[str]) -> Header | None:
     """Take a table without a header as class and name, if its first cell recurs, as a class does."""
-    filled = [line for line in lines if line.strip() and not line.startswith("#")]
+    filled = [line for line in lines if line.strip() and not line.startswith(_REMARKS)]
     for delimiter in DELIMITERS:
         firsts = [cells[0].strip() for line in filled if len(cells := split_line(line, delimiter)) > 1]
         if firsts and len(firsts) == len(filled) and firsts[0] in firsts[1:]:

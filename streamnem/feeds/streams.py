@@ -50,7 +50,7 @@ class PieceStream(io.RawIOBase):
 
 
 class UntilFailure:
-    """Pieces that simply end where reading them fails, for a parser that would lose what it has read ahead."""
+    """Pieces that end where reading them fails, for a parser that would lose what it has read ahead."""
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
         self._pieces = pieces

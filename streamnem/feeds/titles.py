@@ -14,8 +14,9 @@ MAX_ESCAPINGS = 8
 
 # Only with the semicolon: browsers read "Rock&notes" as "Rock¬es".
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
-# Controls that are not white space, surrogates, and marks that have no width.
+# Terminal colours, controls that are not white space, surrogates, and marks that have no width.
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|"
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\ud800-\udfff\ufeff\ufffe\uffff]"
 )

@@ -20,6 +20,7 @@ class _Html(msgspec.Struct, frozen=True, rename="pascal"):
 
 class _Response(msgspec.Struct, frozen=True):
     message: dict[str, Any] = msgspec.field(name="Response-Message")
+    headers: dict[str, Any] = msgspec.field(name="Headers", default_factory=dict)
     html: _Html | None = msgspec.field(name="HTML-Metadata", default=None)
 
 
@@ -57,4 +58,5 @@ def described_response(block: bytes, url: str) -> Record | None:
     if str(status) == "200" and not response.html:
         return None
     title = response.html.head.title if response.html else None
-    return Record(url, title, status, envelope.header.get("WARC-Date"))
+    location = response.headers.get("Location") or response.headers.get("location")
+    return Record(url, title, status, envelope.header.get("WARC-Date"), location)

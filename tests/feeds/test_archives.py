@@ -62,6 +62,7 @@ def test_only_html_responses_count_and_a_404_withdraws(read):
         response(b"<title>Gone</title>", status=404),
         response(b"<p>No title"),
         response(b"<title>Cut of"),
+        response(b"", "Location: /1/", status=301),
     ]
     reading = read(UP + b"".join(others))
     assert (reading.titles, reading.reasons) == (["Up", ""], [(6, "no title"), (7, "no title")])

@@ -47,6 +47,8 @@ SAVED = {
 def test_a_feed_gives_the_same_pages_however_it_was_saved(read, form, encoding):
     reading = read(SAVED[form].encode(encoding))
     assert (reading.pairs, reading.reasons, reading.error) == (PAIRS, [], None)
+    sent = read_message(SAVED[form].encode(encoding), 0, Rejects())
+    assert [(page.url, page.title) for page in sent] == PAIRS
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, zstd_module().compress])

@@ -26,6 +26,7 @@ def send(*records):
         ("Tom &amp;amp; Jerry", "Tom & Jerry"),
         (" Up\r\n\t-\xa0Films\u2028com\u3000 ", "Up - Films com"),
         ("U\u200bp\ud83d\x00 活\u200c着\ufeff", "Up 活着"),
+        ("\x1b[32mUp\x1b[0m", "Up"),
         (["Up"], "Up"),
         (["\n ", "Up", "icon"], "Up"),
         (1917, "1917"),
@@ -69,10 +70,16 @@ def test_cleaning_a_title_twice_changes_nothing(title):
     assert len(clean.splitlines()) <= 1 and "\t" not in clean
 
 
-@pytest.mark.parametrize("status", [301, 308, 404, 410, "404", "404 Not Found", 404.0, [404]])
+@pytest.mark.parametrize("status", [301, 308, 404, 410, "404", "404 Not Found", 404.0, "4.04E+02", [404]])
 def test_a_page_that_moved_or_is_gone_is_withdrawn_whatever_its_title(status):
     pages, _ = send({"url": URL, "status": status}, {"url": URL, "title": "Not found", "status": status})
     assert [page.title for page in pages] == ["", ""]
+
+
+def test_a_redirect_to_another_spelling_of_the_same_page_does_not_withdraw_it():
+    targets = ["https://www.films.example/film/17", "/film/17/", "/film/18", "http://["]
+    pages, _ = send(*[{"url": URL, "status": 301, "location": target} for target in targets])
+    assert [page.version for page in pages] == [NOW + 2, NOW + 3]
 
 
 @pytest.mark.parametrize("status", [0, 302, 304, 307, 403, 429, 500, 503])
@@ -152,6 +159,12 @@ def test_a_message_is_an_object_or_an_array(indent):
     record = {"url": URL, "title": "Up"}
     assert len(read_message(json.dumps(record, indent=indent).encode(), NOW, Rejects())) == 1
     assert len(read_message(json.dumps([record, record], indent=indent).encode(), NOW, Rejects())) == 2
+
+
+def test_a_message_in_no_known_format_is_one_bad_record_and_an_empty_one_is_nothing():
+    rejects = Rejects()
+    assert read_messages([(b"hello\nworld", NOW), (b"", NOW), (b"\n", NOW)], rejects) == []
+    assert rejects.counts == {"not valid JSON": 1}
 
 
 def test_many_messages_at_once_give_what_each_gives_alone():
