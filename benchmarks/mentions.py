@@ -1,4 +1,4 @@
-"""Accuracy and speed of `streamnem mentions`: `python -m benchmarks.mentions [accuracy] [sentences] [speed]`."""
+"""Measure `streamnem mentions`: `python -m benchmarks.mentions [speed] [sentences] [accuracy]`."""
 
 import random
 import sys

@@ -26,7 +26,7 @@ LEVELS = 15  # Of each sign in a stored coordinate.
 
 
 def english() -> dict[str, list[float]]:
-    """Return each word's frequency in lower case and with a capital, by Zipf's law from GPT-2's token order."""
+    """Estimate each word's frequency, in lower case and capitalised, from the order of GPT-2's tokens."""
     ranks = json.loads(Path(hf_hub_download("openai-community/gpt2", "vocab.json")).read_bytes())
     tokens = Path(hf_hub_download("google-bert/bert-base-uncased", "vocab.txt")).read_text("utf-8").split()
     tokens += [token[1:].lower() for token in ranks if token.startswith("Ġ")]

@@ -17,8 +17,9 @@ from streamnem.text.mentions.training import Examples, train
 TWEETS = Path(__file__).resolve().parents[2] / "shared" / "mentions"
 SENTENCES = Path(__file__).with_name("mentions_sentences.txt")
 WEPS = (
-    "Fitted on the training tweets of WePS-3 task 2, labelled by its annotators: Enrique Amigó, Javier Artiles, "
-    "Julio Gonzalo, Damiano Spina, Bing Liu and Adolfo Corujo, CLEF 2010. https://github.com/javier-artiles/weps"
+    "Fitted on the training tweets of WePS-3 task 2, labelled by its annotators: Enrique Amigó, "
+    "Javier Artiles, Julio Gonzalo, Damiano Spina, Bing Liu and Adolfo Corujo, CLEF 2010. "
+    "https://github.com/javier-artiles/weps"
 )
 WRITTEN = f"Fitted on benchmarks/{SENTENCES.name}, which is model-written and model-labelled."
 

@@ -84,6 +84,6 @@ def _own_classifier(terms: sparse.csr_array, rows: Matrix, labels: Matrix) -> Ma
 
 
 def _terms(text: Reading) -> set[str]:
-    joined = " ".join(text.spellings)
+    joined = " ".join(text.content.spellings)
     grams = {joined[at : at + GRAM] for at in range(len(joined) - GRAM + 1)}
-    return grams | {f"={spelling}" for spelling in text.spellings}
+    return grams | {f"={spelling}" for spelling in text.content.spellings}

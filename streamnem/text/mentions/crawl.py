@@ -1,7 +1,7 @@
 """Profiles of mined entities, from the crawl's own pages. Each is built when its name is first seen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick, Implementation
@@ -9,14 +9,13 @@ from msgspec import Struct
 
 from streamnem.core.pages import Page
 from streamnem.core.results import Entity, Example
-from streamnem.text.mentions.lexicon import Topic, Word, word
+from streamnem.text.mentions.lexicon import Topic, Word, split, word
 from streamnem.text.mentions.profiles import (
     ENCYCLOPEDIA,
     SOURCES,
     Description,
     Name,
     Profile,
-    Source,
     host_of,
     site_label,
     sources_of,
@@ -35,11 +34,11 @@ ON_TOPIC = 0.4  # Otherwise one of its words must be this near to the class.
 
 
 class _Class(Struct, frozen=True):
-    """`template` has all the words that its sites repeat, and `related` those that describe the class."""
+    """`template` has the stems of all words that its sites repeat, and `related` those that describe the class."""
 
     topic: Topic
-    related: Source
-    template: set[Word]
+    related: set[Term]
+    template: set[str]
 
 
 class Gazetteer:
@@ -87,21 +86,21 @@ class Gazetteer:
         members = self._members[label]
         by_host: dict[str, list[set[str]]] = defaultdict(list)
         for member in members[:: -(-len(members) // MEMBERS_SAMPLED)]:
-            name = Reading(member.name).spellings
+            name = split(folded(member.name))
             for page in _examples(member):
                 path = page.url.partition("://")[2].partition("/")[2]
-                spellings = Reading(f"{_around(page)} {path}").spellings
+                spellings = split(folded(f"{_around(page)} {path}"))
                 by_host[host_of(page.url)].append({s for s in spellings if s.isalpha() and s not in name})
-        template: set[Word] = set()
+        template: set[str] = set()
         described: Counter[Word] = Counter()
         for host, pages in sorted(by_host.items()):
             for spelling, count in sorted(Counter(s for page in pages for s in page).items()):
                 if count >= max(2, TEMPLATE_SHARE * len(pages)):
-                    template.add(word(spelling))
+                    template.add(word(spelling).stem)
                     if len(spelling.encode()) > 3 and spelling not in site_label(host):
                         described[word(spelling)] += count
         named = words_of(label)
-        related = Source(terms_in([each] for each in [*named, *described]))
+        related = terms_in([each] for each in [*named, *described])
         return _Class(Topic(Counter(named), Counter(named), described), related, template)
 
     def _build_profiles(self, name: str) -> list[Profile]:
@@ -113,15 +112,16 @@ class Gazetteer:
     def _build_profile(self, key: str, entity: Entity) -> Profile:
         name = Name.of(entity.name if folded(entity.name) == key else _alias(entity, key))
         own_class = self._class(entity.label)
-        terms: dict[str, set[Term]] = {source: set() for source in SOURCES}
+        terms: dict[str, Set[Term]] = {"related": own_class.related}
         for source, text in self._evidence(name, entity):
-            terms[source].update(terms_of([each for each in text if each not in own_class.template]))
+            if found := terms_of([each for each in text if each.stem not in own_class.template]):
+                terms[source] = found.keys() | terms.get(source, ())
         if added := self._added.get((key, entity.label)) or self._added.get((key, "")):
-            terms["own"].update(terms_of(words_of(added.full_name)))
             for source in SOURCES:
-                terms[source].update(terms_in(map(words_of, added.profile.texts(source))))
-        terms["related"].update(own_class.related.terms)
-        return Profile(name, entity.label, sources_of(name, terms), own_class.topic)
+                terms[source] = terms_in(map(words_of, added.profile.texts(source))).union(
+                    terms.get(source, ())
+                )
+        return Profile(name, entity.label, sources_of(terms), own_class.topic)
 
     def _evidence(self, name: Name, entity: Entity) -> Iterator[tuple[str, list[Word]]]:
         """Yield the words of each page that bears on an entity, with the source that it belongs to."""
@@ -136,8 +136,8 @@ class Gazetteer:
         distinctive = len(bearers) == 1 and name.ordinariness < DISTINCTIVE
         for page in pages:
             if (host := host_of(page.url)) not in read:
-                text = without(name, Reading(page.title).words)
-                meant = distinctive or any(topic[each] >= ON_TOPIC for each in text)
+                text = without(name, words_of(page.title))
+                meant = distinctive or any(topic[each.row] >= ON_TOPIC for each in text)
                 if found := _source(page, name, meant):
                     yield found, [each for each in text if each.stem not in host]
 

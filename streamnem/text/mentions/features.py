@@ -8,7 +8,7 @@ import rjieba
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from streamnem.text.mentions.lexicon import DIMENSIONS, HAN, Topic, Word, centre, split
+from streamnem.text.mentions.lexicon import DIMENSIONS, HAN, Topic, centre, split, words
 from streamnem.text.mentions.profiles import SOURCES, Profile, site_label, without
 from streamnem.text.mentions.reading import Reading, words_of
 
@@ -33,7 +33,7 @@ FEATURES = (*NAME_FEATURES, *FORM_FEATURES, *CONTEXT_FEATURES)
 WORDING_FEATURES = 3 * DIMENSIONS
 
 WINDOW = 24  # Characters kept on each side of a mention.
-NEARBY = 14  # Characters on each side that count as next to it; a third as many in Chinese.
+NEARBY = 3  # Words on each side that count as next to it.
 HEADLINE_CAPITALS = 0.6
 TOPIC_WORDS = 3  # Only the nearest words count, so that a long text is not near to everything.
 
@@ -44,15 +44,15 @@ _CAPITAL_BEFORE = re.compile(r"[\w,] [A-Z][a-z]+ $")
 _CAPITAL_AFTER = re.compile(r"[ -]([A-Z]\w+)")
 _NUMBER_AFTER = re.compile(r" \w*\d")
 _VERB_AFTER = re.compile(r" (?:is|was|has|had|does|did|will|\w{3,}ed)(?:n.t)?\b|是|这[部本首款个]")
-_DETERMINERS = frozenset("a an the my your his her our their this that some no".split())
-_PREPOSITIONS = frozenset("about at by for from in of on with".split())
+_DETERMINERS = {"a", "an", "the", "my", "your", "his", "her", "our", "their", "this", "that", "some", "no"}
+_PREPOSITIONS = {"about", "at", "by", "for", "from", "in", "of", "on", "with"}
 _GRAMMAR = FORM_FEATURES.index("grammar")
 _NO_CONTEXT = (0.0,) * len(CONTEXT_FEATURES)
 _HIDDEN = (1.0, *[0.0] * (len(FORM_FEATURES) - 1))
 
 
 class Candidate(Struct, frozen=True, gc=False):
-    """A passage, and an entity that `mention` in it may mean. That is empty if the name is inside a word or link."""
+    """A passage, and an entity that it may mean. `mention` is empty if the name is inside a word or link."""
 
     text: Reading
     profile: Profile
@@ -87,7 +87,7 @@ def wording(candidates: Sequence[Candidate]) -> Matrix:
         previous = words_of(before)[-1:] if before[-2:-1].isalnum() else []
         following = words_of(after)[:1] if after[1:2].isalnum() else []
         sides = ([each for each in side if each.stem not in own] for side in (previous, following))
-        groups = (without(candidate.profile.name, candidate.text.words), *sides)
+        groups = (without(candidate.profile.name, candidate.text.content.words), *sides)
         row[:] = np.concatenate([centre((each, 1) for each in group) for group in groups])
     return rows
 
@@ -98,7 +98,7 @@ def _name(profile: Profile) -> tuple[float, ...]:
     described = len(name.words) > 1, bool(profile.full_name), owns_domain
     if profile.host or profile.full_name:  # These tell better than a word list how contested the name is.
         return *described, 0, 0, 0, 0
-    on_topic = name.fame and name.fame * max(map(profile.topic.__getitem__, name.words))
+    on_topic = name.fame and name.fame * max(profile.topic[each.row] for each in name.words)
     return *described, name.ordinariness, name.fame, name.rarity, on_topic
 
 
@@ -139,7 +139,7 @@ def _is_headline(candidate: Candidate) -> bool:
     """Tell whether most of the other words start with a capital too."""
     own = candidate.mention.split(" ")[not candidate.before :]
     others = candidate.text.text.count(" ") - len(own)
-    capitals = candidate.text.capitals - sum([part[:1].isupper() for part in own])
+    capitals = candidate.text.content.capitals - sum([part[:1].isupper() for part in own])
     return others >= 2 and capitals >= HEADLINE_CAPITALS * others
 
 
@@ -162,26 +162,22 @@ def _cuts_a_word(before: str, mention: str, after: str) -> bool:
 def _context(candidate: Candidate) -> tuple[float, ...]:
     """What the rest of the text shares with the profile."""
     text, profile = candidate.text, candidate.profile
-    before, mention, after = candidate.before, candidate.mention, candidate.after
-    reach = NEARBY if mention.isascii() else NEARBY // 3
-    near = f"{before[-reach:]} {after[:reach]}".lower()
-    context = [
-        (each, spelling in near)
-        for each, spelling in zip(text.words, text.spellings, strict=True)
-        if each.weight and each not in profile.name.words
-    ]
+    own = {each.row for each in profile.name.words}
+    rows = text.content.rows - own
+    beside = words(candidate.before.lower())[-NEARBY:] + words(candidate.after.lower())[:NEARBY]
+    nearby = {each.row for each in beside} - own
+    others = [_nearness(topic, rows, nearby) for topic in profile.other_topics]
     return (
-        bool(profile.full_name) and profile.full_name in "".join(text.spellings),
-        bool(profile.host) and any(f".{host}".endswith(f".{profile.host}") for host in text.hosts),
+        bool(profile.full_name) and profile.full_name in "".join(text.content.spellings),
+        bool(profile.host) and any(f".{host}".endswith(f".{profile.host}") for host in text.hosts()),
         bool(text.linked),
-        *_nearness(context, profile.topic),
-        *max((_nearness(context, topic) for topic in profile.other_topics), default=(0, 0)),
-        *[source.overlap(text) for source in profile.sources],
+        *_nearness(profile.topic, rows, nearby),
+        *(max(others) if others else (0, 0)),
+        *[source.overlap(text, profile.name) if source.terms else 0 for source in profile.sources],
     )
 
 
-def _nearness(context: list[tuple[Word, bool]], topic: Topic) -> tuple[float, float]:
+def _nearness(topic: Topic, rows: set[int], nearby: set[int]) -> tuple[float, float]:
     """Return how near the text is to a topic, and how near the words next to the mention are."""
-    found = sorted([(value, near) for each, near in context if (value := topic[each])], reverse=True)
-    whole = sum([value for value, _ in found[:TOPIC_WORDS]]) ** 0.5
-    return whole, next((value for value, near in found if near), 0)
+    nearest = sorted(map(topic.__getitem__, rows))[-TOPIC_WORDS:]
+    return sum(nearest) ** 0.5, max(map(topic.__getitem__, nearby), default=0)

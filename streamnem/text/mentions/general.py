@@ -23,7 +23,7 @@ SIGNALS = (
 
 
 class Model(Struct, frozen=True):
-    """Every learner's result is linear, and scaled to log odds. `wording` is empty if there was too little data."""
+    """Every learner's result is linear, and scaled to log odds. Little data leaves `wording` empty."""
 
     learner: str
     bias: float

@@ -24,7 +24,7 @@ CHANCE_SIMILARITY = 0.2  # Nineteen words in twenty have a lower cosine with a g
 
 Vector = NDArray[np.float32]
 
-_LETTERS = re.compile(r"[^\W_]+")
+_ASCII_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _RUNS = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
 
 
@@ -40,7 +40,7 @@ class Word(Struct, frozen=True, gc=False):
 
 class Lexicon(Struct, frozen=True):
     rows: dict[str, int]
-    zipf: NDArray[np.float64]
+    zipf: list[list[float]]
     vectors: Vector
 
 
@@ -49,7 +49,7 @@ def lexicon() -> Lexicon:
     with np.load(DATA / "lexicon.npz", allow_pickle=False) as file:
         spellings = file["words"].tobytes().decode().split("\n")
         rows = {spelling: row for row, spelling in enumerate(spellings)}
-        return Lexicon(rows, file["zipf"] / 10, unit(file["vectors"].astype(np.float32)))
+        return Lexicon(rows, (file["zipf"] / 10).tolist(), unit(file["vectors"].astype(np.float32)))
 
 
 def unit(vectors: Vector) -> Vector:
@@ -59,7 +59,7 @@ def unit(vectors: Vector) -> Vector:
 
 def split(folded: str) -> list[str]:
     if folded.isascii():
-        return _LETTERS.findall(folded)
+        return folded.encode().translate(_ASCII_SPACES).decode().split()
     return [
         spelling
         for chinese, other in _RUNS.findall(folded)
@@ -72,12 +72,13 @@ def word(spelling: str) -> Word:
     known = lexicon()
     stem = Stemmer("english", 0).stemWord(spelling)  # A stemmer must not be shared between threads.
     row = known.rows.get(spelling) or known.rows.get(stem, 0)
-    lower, capital = known.zipf[row].tolist()
+    lower, capital = known.zipf[row]
     zipf = NUMBER_ZIPF if spelling.isdigit() else max(lower, UNKNOWN_ZIPF)
-    weight = (STOP_WORD_ZIPF - zipf) / (STOP_WORD_ZIPF - CONTENT_WORD_ZIPF)
-    if len(spelling) == 1 and spelling.isascii():
-        weight = 0
-    return Word(stem, zipf, capital, min(max(weight, 0), 1), row)
+    return Word(stem, zipf, capital, 0 if len(spelling.encode()) == 1 else _weight(zipf), row)
+
+
+def _weight(zipf: float) -> float:
+    return min(max((STOP_WORD_ZIPF - zipf) / (STOP_WORD_ZIPF - CONTENT_WORD_ZIPF), 0), 1)
 
 
 def words(folded: str) -> list[Word]:
@@ -91,18 +92,15 @@ def centre(weighted: Iterable[tuple[Word, float]]) -> Vector:
     return unit(weights @ lexicon().vectors[[each.row for each, _ in pairs]])
 
 
-class Topic(dict[Word, float]):
-    """Maps any word to how near it is to a subject, from 0 to 1: "paperback" is near "novel"."""
+class Topic(dict[int, float]):
+    """Maps a word's row to how near the word is to a subject, from 0 to 1: "paperback" is near "novel"."""
 
     def __init__(self, *parts: Mapping[Word, float]) -> None:
         """Each part is a set of weighted words, and has an equal say."""
-        self.direction = unit(
-            sum((centre(part.items()) for part in parts), np.zeros(DIMENSIONS, np.float32)),
-        )
+        self.direction = unit(sum((centre(part.items()) for part in parts), np.zeros(DIMENSIONS, np.float32)))
 
-    def __missing__(self, key: Word) -> float:
-        if not key.row:  # Unknown words are not kept, since there is no end to them.
-            return 0.0
-        cosine = float(lexicon().vectors[key.row] @ self.direction)
-        self[key] = nearness = key.weight * max(cosine - CHANCE_SIMILARITY, 0) / (1 - CHANCE_SIMILARITY)
+    def __missing__(self, row: int) -> float:
+        known = lexicon()
+        excess = max(float(known.vectors[row].dot(self.direction)) - CHANCE_SIMILARITY, 0)
+        self[row] = nearness = _weight(known.zipf[row][0]) * excess / (1 - CHANCE_SIMILARITY)
         return nearness

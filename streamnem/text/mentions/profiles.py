@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 
 from msgspec import Struct, structs
 
@@ -18,7 +18,7 @@ CHINESE_WORD_COST = 8.0
 FUNCTION_WORD_ZIPF = 6.05
 SMALL_SOURCE = 20  # Terms. A larger source shares more of them with a text by chance.
 
-_PRONOUNS = frozenset("i me he him she they them us there here what who".split())
+_PRONOUNS = {"i", "me", "he", "him", "she", "they", "them", "us", "there", "here", "what", "who"}
 ENCYCLOPEDIA = re.compile(r"wiki|pedia|baike|encyclop")
 _HOST = re.compile(r"(?:[a-z]+://)?(?:www\.)?([^/:?#\s]*)")
 _SUFFIX = re.compile(r"(?:\.(?:ac|co|com|edu|gov|net|org))?\.[^.]+$")
@@ -52,17 +52,22 @@ class Description(Struct, frozen=True):
         return bool(self.homepage or (self.full_name and not self.kind))
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, gc=False):
     terms: Set[Term] = frozenset()
 
-    def overlap(self, text: Reading) -> float:
-        if not (shared := self.terms and text.terms.keys() & self.terms):
+    def overlap(self, text: Reading, name: "Name") -> float:
+        """Weigh the terms that a text shares with this source. The name itself is no evidence."""
+        if not self.terms or self.terms.isdisjoint(text.content.stems):
             return 0.0
+        shared = (text.terms.keys() & self.terms) - terms_of(name.words).keys()
         chance = 1 + math.log10(max(len(self.terms) / SMALL_SOURCE, 1)) / 2
         return math.log1p(math.fsum(map(text.terms.__getitem__, shared)) / chance)
 
 
-class Name(Struct, frozen=True):
+_EMPTY = Source()
+
+
+class Name(Struct, frozen=True, gc=False):
     """A name, and how easily it turns up by chance.
 
     `ordinariness` is 0 for "Lufthansa", about 1 for "Impulse" and about 2 for "Up". `fame` is the same for
@@ -89,7 +94,7 @@ class Name(Struct, frozen=True):
         return cls(spelling, key, phrase, max(lower, 0), fame, min(max(1 - either, 0), 2), function_word)
 
 
-class Profile(Struct, frozen=True):
+class Profile(Struct, frozen=True, gc=False):
     """`sources` follows `SOURCES`. `full_name` is folded and unspaced, and empty if it adds nothing."""
 
     name: Name
@@ -118,7 +123,7 @@ def describe(entity: Description) -> Profile:
     return Profile(
         name,
         entity.kind,
-        sources_of(name, {source: terms_in(found) for source, found in texts.items()}),
+        sources_of({source: terms_in(found) for source, found in texts.items()}),
         Topic(Counter(label), sum(prose.values(), Counter())),
         (Topic(against),) if against else (),
         "".join(split(folded(entity.full_name))) if qualifier else "",
@@ -140,16 +145,15 @@ def _against(profile: Profile, others: list[Profile]) -> Profile:
             if source != "other_meanings":
                 terms["other_meanings"].update(found.terms)
     topics = (*profile.other_topics, *(other.topic for other in others))
-    return structs.replace(profile, sources=sources_of(profile.name, terms), other_topics=topics)
+    return structs.replace(profile, sources=sources_of(terms), other_topics=topics)
 
 
-def sources_of(name: Name, terms: dict[str, set[Term]]) -> tuple[Source, ...]:
-    """The name itself is no evidence, and nor is a term that speaks both for and against."""
-    against = terms["other_meanings"]
-    mute = terms_of(name.words).keys() | {
-        term for source in SOURCES if source != "other_meanings" for term in terms[source] & against
-    }
-    return tuple(Source(terms[source] - mute) for source in SOURCES)
+def sources_of(terms: Mapping[str, Set[Term]]) -> tuple[Source, ...]:
+    """Make a source of each set of terms, less those that speak both for and against."""
+    if not (against := terms.get("other_meanings")):
+        return tuple([Source(terms[source]) if source in terms else _EMPTY for source in SOURCES])
+    both = set[Term]().union(*(found & against for found in terms.values() if found is not against))
+    return tuple(Source(terms.get(source, frozenset()) - both) for source in SOURCES)
 
 
 def terms_in(texts: Iterable[list[Word]]) -> set[Term]:

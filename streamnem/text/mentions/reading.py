@@ -7,18 +7,19 @@ from itertools import pairwise
 from unicodedata import is_normalized
 
 import regex
+from msgspec import Struct
 
 from streamnem.core.names import fold
 from streamnem.text.mentions.lexicon import HAN, Word, split, word, words
 
-Term = str | tuple[str, str]  # A stem, a host, or two stems in a row.
+Term = str | tuple[str, str]  # A stem, or two stems in a row.
 
 MAX_TEXT = 1_000_000
 PASSAGE = 300  # Characters. In a longer text, a mention is judged by its own sentence.
 
 LINK = re.compile(r"(?:https?://|\bwww\.)(?:www\.)?([a-z0-9.-]*[a-z0-9])[!-~]*")
 _DOMAIN = re.compile(r"(?<![a-z0-9.-])(?:www\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})")
-_CLUSTER = regex.compile(r"\s+|\X")
+_CLUSTER = regex.compile(r"((?:[!-~](?!\p{M})| (?!\s))+)|\s+|\X")
 _JOINED = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]{{2}}")
 _STOP = re.compile(r"(?<=\w{3})[.!?]\s|[。！？]|\n\n")
 _CAPITALISED = re.compile(r" [A-Z]")
@@ -39,15 +40,20 @@ def fold_with_offsets(text: str) -> tuple[str, Sequence[int]]:
     folded = text.lower() if text.isascii() and text.isprintable() else text.translate(_FOLDED)
     if len(folded) == len(text) and "  " not in folded and is_normalized("NFC", folded):
         return folded, range(len(text) + 1)
-    pieces, offsets = [], []
+    pieces, offsets = [], list[int]()
     for cluster in _CLUSTER.finditer(text):
-        piece = " " if cluster[0].isspace() else fold(cluster[0]).translate(_FOLDED)
-        pieces.append(piece)
-        offsets += [cluster.start()] * len(piece)
+        if cluster[1]:
+            pieces.append(cluster[1].lower())
+            offsets += range(*cluster.span())
+        else:
+            pieces.append(" " if cluster[0].isspace() else fold(cluster[0]).translate(_FOLDED))
+            offsets += [cluster.start()] * len(pieces[-1])
     return "".join(pieces), [*offsets, len(text)]
 
 
 def folded(text: str) -> str:
+    if text.isascii():
+        return " ".join(text.lower().split())
     return fold_with_offsets(text)[0].strip()
 
 
@@ -58,6 +64,16 @@ def terms_of(text: list[Word]) -> dict[Term, float]:
         if first.weight and second.weight:
             terms[first.stem, second.stem] = first.weight * second.weight
     return terms
+
+
+class Content(Struct, frozen=True, gc=False):
+    """The words outside links. `capitals` is how many words after the first start with a capital."""
+
+    spellings: list[str]
+    words: list[Word]
+    stems: dict[str, float]
+    rows: set[int]
+    capitals: int
 
 
 class Reading:
@@ -72,7 +88,7 @@ class Reading:
         )
 
     def stands_alone(self, start: int, end: int) -> bool:
-        """Tell whether a span is neither part of a longer word nor of a link. Chinese has no spaces to go by."""
+        """Tell whether a span is part of no longer word and of no link. Chinese has no spaces to go by."""
         if (start and _JOINED.match(self.folded, start - 1)) or _JOINED.match(self.folded, end - 1):
             return False
         return start not in self.linked
@@ -99,25 +115,19 @@ class Reading:
         return None if start < 0 else (start, start + len(name))
 
     @cached_property
-    def spellings(self) -> list[str]:
-        return split(LINK.sub(" ", self.folded) if self.linked else self.folded)
-
-    @cached_property
-    def words(self) -> list[Word]:
-        return list(map(word, self.spellings))
+    def content(self) -> Content:
+        spellings = split(LINK.sub(" ", self.folded) if self.linked else self.folded)
+        found = list(map(word, spellings))
+        stems = {each.stem: each.weight for each in found if each.weight}
+        capitals = len(_CAPITALISED.findall(self.text))
+        return Content(spellings, found, stems, {each.row for each in found}, capitals)
 
     @cached_property
     def terms(self) -> dict[Term, float]:
-        return terms_of(self.words)
+        return terms_of(self.content.words)
 
-    @cached_property
     def hosts(self) -> list[str]:
-        return _DOMAIN.findall(self.folded) if "." in self.folded[:-1] else []
-
-    @cached_property
-    def capitals(self) -> int:
-        """How many words after the first start with a capital."""
-        return len(_CAPITALISED.findall(self.text))
+        return _DOMAIN.findall(self.folded)
 
 
 def words_of(text: str) -> list[Word]:
