@@ -32,12 +32,6 @@ class GenerationTable:
             self._current = self._open()
         return self._current
 
-    def release(self) -> None:
-        """Let go of the current generation's snapshot, which would keep the database open and locked."""
-        if self._current:
-            self._current.release()
-        self._current = None
-
     def history(self) -> list[Point]:
         stored = self._store.get(HISTORY)
         return msgpack.decode(stored, type=list[Point]) if stored else []

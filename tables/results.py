@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from streamnem.core.watch import Watch
 from streamnem.tables import parts
 from streamnem.tables.encoding import number, unpack
 from streamnem.tables.parts import ENTITIES_A_CHUNK, SCORE_SCALE, Manifest, Ranks
-from streamnem.tables.store import Reader
+from streamnem.tables.store import Moment
 
 T = TypeVar("T")
 
@@ -31,14 +31,31 @@ class Change(Struct, frozen=True):
     entity: Entity
 
 
+class Values:
+    """The stored values of a generation. It refers to no reader, so a snapshot goes with its last one."""
+
+    def __init__(self, moment: Moment, prefix: bytes) -> None:
+        self._moment, self._prefix = moment, prefix
+
+    def get(self, name: bytes, kind: type[T]) -> T | None:
+        pieces: list[bytes] = []
+        while piece := self._moment.get(self._prefix + name + number(len(pieces), 2)):
+            pieces.append(piece)
+        return unpack(b"".join(pieces), kind) if pieces else None
+
+    def chunk(self, place: bytes, chunk: int) -> list[Raw]:
+        return self.get(parts.CHUNK + place + number(chunk), list[Raw]) or []
+
+
 class Results:
     """A generation. Within a class, entities are ranked by falling score and then by name key."""
 
-    def __init__(self, reader: Reader, prefix: bytes, manifest: Manifest) -> None:
-        self._reader, self._prefix = reader, prefix
+    def __init__(self, moment: Moment, prefix: bytes, manifest: Manifest) -> None:
+        values = Values(moment, prefix)
+        self.value = values.get
         self.manifest = manifest
         self.classes = {
-            c.label: ClassResults(self, number(n), c.names) for n, c in enumerate(manifest.classes)
+            c.label: ClassResults(values, number(n), c.names) for n, c in enumerate(manifest.classes)
         }
 
     @cached_property
@@ -83,19 +100,13 @@ class Results:
                 Change("withdrawn", own.entity(rank)) for rank, key, _ in own.rows() if key not in now
             )
 
-    def release(self) -> None:
-        del self._reader
-
-    def value(self, name: bytes, kind: type[T]) -> T | None:
-        data = b"".join(piece for _, piece in self._reader.scan(self._prefix + name))
-        return unpack(data, kind) if data else None
-
 
 class ClassResults:
     """The entities of one class, by rank. The indexes are loaded when first needed."""
 
-    def __init__(self, results: Results, place: bytes, size: int) -> None:
-        self._value, self._place = results.value, place
+    def __init__(self, values: Values, place: bytes, size: int) -> None:
+        self._value, self._place = values.get, place
+        self._load_chunk = partial(values.chunk, place)
         self._chunk = lru_cache(CHUNKS_CACHED)(self._load_chunk)
         self.size = size
 
@@ -168,6 +179,3 @@ class ClassResults:
     @cached_property
     def _offsets(self) -> "memoryview[int]":
         return memoryview(self._ranks.offsets).cast("I")
-
-    def _load_chunk(self, chunk: int) -> list[Raw]:
-        return self._value(parts.CHUNK + self._place + number(chunk), list[Raw]) or []

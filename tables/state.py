@@ -41,7 +41,6 @@ class State:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.generations.release()
         self.store.close()
 
     @property

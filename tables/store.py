@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakSet
 
 from rocksdict import (
     AccessType,
@@ -27,26 +28,26 @@ READ_ONLY_ATTEMPTS = 5
 Writes = Mapping[bytes, bytes | None]
 
 
-class Reader:
-    """Reads from a database, or from one moment of it."""
+class Moment:
+    """Reads from one moment of a database, by key only: rocksdict's iterators ignore their snapshot."""
 
     def __init__(self, source: Rdict | Snapshot) -> None:
         self._source = source
 
     def get(self, key: bytes) -> bytes | None:
-        return next((value for found, value in self.scan(key) if found == key), None)
+        try:
+            value: bytes = self._source[key]
+        except Exception as error:
+            if isinstance(error, KeyError) or str(error) == "key not found":
+                return None
+            raise
+        return value
 
-    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
-        """Yield the keys that begin with `prefix`, and their values, in order from `prefix + start`."""
-        cursor = self._source.iter()
-        cursor.seek(prefix + start)
-        while cursor.valid() and (key := cursor.key()).startswith(prefix):
-            yield key, cursor.value()
-            cursor.next()
-        cursor.status()  # An iterator that fails merely stops.
+    def release(self) -> None:
+        del self._source
 
 
-class Store(Reader):
+class Store:
     """One database. Only one process may write to it; any number may read it as it was when they opened it.
 
     Sent to another process, a store opens there for reading.
@@ -56,7 +57,7 @@ class Store(Reader):
         self.folder = folder
         self._db = _open_to_write(folder) if write else _open_to_read(folder)
         self._writable = write
-        super().__init__(self._db)
+        self._moments: WeakSet[Moment] = WeakSet()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Store, (self.folder, False)
@@ -71,6 +72,15 @@ class Store(Reader):
         value: bytes | None = self._db.get(key)
         return value
 
+    def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
+        """Yield the keys that begin with `prefix`, and their values, in order from `prefix + start`."""
+        cursor = self._db.iter()
+        cursor.seek(prefix + start)
+        while cursor.valid() and (key := cursor.key()).startswith(prefix):
+            yield key, cursor.value()
+            cursor.next()
+        cursor.status()  # An iterator that fails merely stops.
+
     def is_locked(self) -> bool:
         """Tell a reader whether another process has the database open for writing."""
         with (self.folder / "LOCK").open("rb") as lock:
@@ -80,8 +90,10 @@ class Store(Reader):
                 return True
         return False
 
-    def snapshot(self) -> Reader:
-        return Reader(self._db.snapshot() if self._writable else self._db)
+    def snapshot(self) -> Moment:
+        moment = Moment(self._db.snapshot() if self._writable else self._db)
+        self._moments.add(moment)
+        return moment
 
     def write(self, writes: Writes, *, clear: Iterable[bytes] = (), sync: bool = False) -> None:
         """Delete the keys under each prefix in `clear`, then apply `writes`: all of it or none.
@@ -104,6 +116,8 @@ class Store(Reader):
             raise _failure("write to", self.folder, error) from error
 
     def close(self) -> None:
+        while self._moments:  # A snapshot would keep the database open and locked.
+            self._moments.pop().release()
         try:
             self._db.close()
         except Exception as error:
