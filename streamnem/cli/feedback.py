@@ -185,13 +185,15 @@ def _judge(
     label: str,
     wait: bool,
 ) -> None:
+    if len(names) > 1 and names[0] in ("name", "pattern", "site") and not (ids or sites):
+        return _give(source, wait, f"{verb}_{names[0]}", names[1:], label)  # As in: reject pattern ID
     given = {
         kind: targets for kind, targets in (("name", names), ("pattern", ids), ("site", sites)) if targets
     }
     if len(given) != 1:
         raise click.UsageError("Give either names, or --pattern, or --site.")
     [(kind, targets)] = given.items()
-    _give(source, wait, f"{verb}_{kind}", targets, label)
+    return _give(source, wait, f"{verb}_{kind}", targets, label)
 
 
 def _give(

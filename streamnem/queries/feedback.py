@@ -126,6 +126,8 @@ def _new_seeds(asked: Feedback, guidance: Guidance) -> dict[str, list[str]]:
 
 def _name_edit(state: State, asked: Feedback, guidance: Guidance) -> Edit:
     names = _distinct(map(_clean, asked.targets))
+    if ids := [name for name in names if name in state.generations.current().patterns]:
+        raise StreamnemError(f"{ids[0]} is a pattern's id, not a name. Give it as a pattern.")
     label = asked.label and known_class(asked.label, guidance.seeds)
     if asked.action == "accept_name" and not label:
         label = _only_class(state, names, guidance)

@@ -90,12 +90,9 @@ def _search_titles(state: State, results: Results, key: str, labels: list[str], 
             break
         searched += len(pages)
         for page, example in islice(_holding(pages, key), SHOWN):
-            pattern = next((p for p in accepted[page.site] if re.fullmatch(p.url_regex, page.address)), None)
-            if pattern:
-                fitting = fitting or pattern
-            hits["unfitting_title" if pattern else "no_text_pattern" if url else "no_url_pattern"].append(
-                example
-            )
+            own = next((p for p in accepted[page.site] if re.fullmatch(p.url_regex, page.address)), None)
+            fitting = fitting or own
+            hits["unfitting_title" if own else "no_text_pattern" if url else "no_url_pattern"].append(example)
     frequency = results.manifest.settings.url_frequency
     causes = [
         Cause(

@@ -48,7 +48,7 @@ class Subscriber:
         found, self._waiting = self._waiting, []
         earlier, self._shown = self._shown, current
         self._told += found
-        covered = []
+        covered: list[Provisional] = []
         if current is not earlier:
             covers, told, self._told = current.manifest.covers, self._told, []
             for one in told:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 JSON = "application/json"
 MAX_BODY_BYTES = 32 << 20
-SERVICE = web.AppKey("service", Service)  # type: ignore[type-abstract]
+SERVICE = web.AppKey("service", Service)
 
 
 @dataclass(frozen=True)
