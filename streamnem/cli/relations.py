@@ -51,10 +51,12 @@ def train(paths: tuple[str, ...], model: str, use_encoder: bool | None) -> None:
         from streamnem.text.relations.model import FORMAT
 
     examples = [example for path in paths for example in read_examples(path)]
-    if use_encoder is None and not (use_encoder := encoder.is_downloaded()):
-        click.echo(
-            f"Training without the encoder, which is more accurate. To get it: {encoder.DOWNLOAD}", err=True
-        )
+    if use_encoder is None:
+        use_encoder = encoder.is_downloaded()
+        if not use_encoder:
+            click.echo(
+                "Training without the encoder. For more accuracy: streamnem relations download", err=True
+            )
     with open_output(model) as file:
         trained = tasks.train(examples, use_encoder)
         FORMAT.save(trained, file)
@@ -87,3 +89,18 @@ def predict(paths: tuple[str, ...], model: str, output: str | None) -> None:
     with open_output(output) as file:
         for prediction in tasks.predict(scorer, examples):
             file.write(msgspec.json.encode(prediction) + b"\n")
+
+
+@relations.command()
+def download() -> None:
+    """Fetch the pretrained encoder (DistilBERT, 270 MB) from Hugging Face, once.
+
+    \b
+    Example:
+      streamnem relations download
+    """
+    with text_extra("streamnem relations"):
+        from streamnem.text.relations import encoder
+
+    encoder.download()
+    click.echo("The encoder is ready.", err=True)

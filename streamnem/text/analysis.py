@@ -84,7 +84,7 @@ def load_model() -> Language:
             f"spaCy's English model {MODEL} is not installed. Run: python -m spacy download {MODEL}"
         ) from error
     for spelling in _TREEBANK:
-        model.tokenizer.add_special_case(spelling, [{"ORTH": spelling}])  # type: ignore[attr-defined]
+        model.tokenizer.add_special_case(spelling, [{"ORTH": spelling}])  # type: ignore[union-attr]
     return model
 
 
@@ -138,13 +138,13 @@ def _mark_boundaries(passage: _Passage, split: bool) -> Doc:
     """1 begins a sentence, -1 does not, and 0 leaves it to the parser."""
     marks = np.full(len(passage.spans), -1)
     marks[:1] = 1
-    if split and _INNER_STOP.search(passage.text) and not is_tokenised(passage.text):
+    if split and _INNER_STOP.search(passage.text) and not _is_tokenised(passage.text):
         tokens = list(passage.doc)
         marks[[token.i for token in tokens[1:] if _may_begin_sentence(token, tokens)]] = 0
-    return passage.doc.from_array(["SENT_START"], marks.astype(np.uint64))
+    return passage.doc.from_array(["SENT_START"], marks.astype(np.uint64))  # type: ignore[arg-type]
 
 
-def is_tokenised(text: str) -> bool:
+def _is_tokenised(text: str) -> bool:
     """Text whose full stop stands apart has been cut into words and sentences already."""
     return text.rstrip(" '\")").endswith(" .")
 

@@ -1,6 +1,6 @@
 """A possible fact in one sentence, with the patterns that it stands in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from streamnem.text.analysis import Word
 from streamnem.text.facts.phrases import NOUNS, Phrase, text_of
@@ -21,8 +21,9 @@ class Argument:
 
     @property
     def is_concept(self) -> bool:
-        """False for pronouns, adjectives and clauses, which name nothing that one could look up."""
-        return any(map(_names_something, self.concept))
+        """False for pronouns, adjectives, clauses and "no vaccine", which name nothing to look up."""
+        denied = any(word.text.lower() in ("no", "neither") for word in self.words[:1])
+        return not denied and any(map(_names_something, self.concept))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,10 @@ class Candidate:
 
     @property
     def relation_text(self) -> str:
-        return f"{self.copula} {text_of(self.relation)}".strip()
+        words = self.relation
+        # The preposition that opened the sentence loses its capital: "In 1962, he won" gives "won in".
+        words = words[:1] + [replace(w, text=w.text.lower()) if not w.index else w for w in words[1:]]
+        return f"{self.copula} {text_of(words)}".strip()
 
     @property
     def relation_key(self) -> str:
@@ -49,4 +53,4 @@ def _carries_meaning(word: Word) -> bool:
 
 
 def _names_something(word: Word) -> bool:
-    return word.pos in (*NOUNS, "NUM") or (word.pos == "ADJ" and bool(word.below("det")))
+    return word.pos in NOUNS or word.text.isdigit() or (word.pos == "ADJ" and bool(word.below("det")))

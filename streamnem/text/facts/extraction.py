@@ -21,7 +21,7 @@ UNPARSED_PRIOR = 0.4
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A fact, and where its two concepts are in the sentence, if it has two."""
+    """A fact, and where the two concepts are that it links. A negated fact links none."""
 
     fact: Fact
     spans: tuple[Span, Span] | None
@@ -36,6 +36,7 @@ class _Pending:
     triple: tuple[str, str, str]
     subject: Span | None
     object: Span | None
+    negated: bool
 
 
 class Extraction:
@@ -102,7 +103,8 @@ class Extraction:
 def _pend(candidate: Candidate, tuple_hash: int) -> _Pending:
     subject, object_ = candidate.subject, candidate.object
     triple = (text_of(subject.words), candidate.relation_text, text_of(object_.words))
-    return _Pending(tuple_hash, candidate.prior, triple, _span(subject), _span(object_))
+    negated = any(word.dep == "neg" for word in candidate.relation)
+    return _Pending(tuple_hash, candidate.prior, triple, _span(subject), _span(object_), negated)
 
 
 def _span(argument: Argument) -> Span | None:
@@ -113,5 +115,9 @@ def _finding(text: str, pending: _Pending, confidence: float) -> Finding:
     subject, object_ = (
         span and " ".join(text[span[0] : span[1]].split()) for span in (pending.subject, pending.object)
     )
-    spans = (pending.subject, pending.object) if pending.subject and pending.object else None
+    spans = (
+        (pending.subject, pending.object)
+        if pending.subject and pending.object and not pending.negated
+        else None
+    )
     return Finding(Fact(text, *pending.triple, confidence, subject, object_), spans)

@@ -14,7 +14,7 @@ BATCH_SENTENCES = 300
 
 
 def with_kinds(sentences: Iterator[list[Finding]], scorer: Scorer) -> Iterator[list[Finding]]:
-    """The subject is e1 and the object e2. A fact without two concepts has no relation between nominals."""
+    """The subject is e1 and the object e2. A fact that links no two concepts gets `NO_RELATION`."""
     while batch := list(islice(sentences, BATCH_SENTENCES)):
         examples = [Example(f.fact.sentence, f.spans) for findings in batch for f in findings if f.spans]
         kinds = (prediction.relation for prediction in predict(scorer, examples))

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from operator import attrgetter
 
+from spacy.lang.en.stop_words import STOP_WORDS
+
 from streamnem.text.analysis import KNOWN_NAME, Word
 
 Phrase = list[Word]
@@ -37,8 +39,20 @@ def is_aside(word: Word, words: list[Word]) -> bool:
     """Whether a comma or a bracket sets this clause or apposition off. It then states a fact of its own."""
     if word.dep not in ("relcl", "appos", "acl", "advcl", "parataxis"):
         return False
+    if (
+        word.dep == "appos"
+        and word.head
+        and word.head.pos == word.pos == "PROPN"
+        and not is_description(word)
+    ):
+        return False  # "Cupertino, California" is one name.
     start = min(part.index for part in word.subtree() if part.pos != "PUNCT" or part is word)
     return start > 0 and words[start - 1].text in (",", "(", "--", "—", ";", ":")
+
+
+def is_description(noun: Word) -> bool:
+    """Whether an apposed noun describes ("the capital", "Mayor of Rome") and is no mere item of a list."""
+    return bool(noun.below("det", "poss") or (noun.pos == "PROPN" and noun.below("prep")))
 
 
 def conjuncts(head: Word) -> list[Word]:
@@ -46,24 +60,28 @@ def conjuncts(head: Word) -> list[Word]:
     members = [head]
     for member in members:
         members += member.below("conj")
-    joints = {word.text.lower() for member in members for word in member.below("cc")}
+    joints = {word.text.lower() for member in members for word in member.below("cc", "neg")}
     return members if joints <= {"and", "as"} and len(members) <= MAX_CONJUNCTS else [head]
 
 
 def trimmed(words: Phrase) -> Phrase:
     """Drop marks that only made sense beside words that were left out."""
-    if all(word.pos != "PUNCT" for word in words):
-        return words
-    if sum(word.text in _QUOTES and word.tag != "POS" for word in words) % 2:
-        words = [word for word in words if word.text not in _QUOTES or word.tag == "POS"]
-    kept = [
+    while any(word.pos == "PUNCT" for word in words) and len(kept := _without_stranded(words)) < len(words):
+        words = kept
+    return words
+
+
+def _without_stranded(words: Phrase) -> Phrase:
+    quotes = [word for word in words if word.text in _QUOTES and word.tag != "POS"]
+    if len(quotes) % 2:
+        return [word for word in words if word not in quotes]
+    if sum(_BRACKETS.get(word.text, 0) for word in words):
+        return [word for word in words if word.text not in _BRACKETS]
+    return [
         word
         for at, word in enumerate(words)
         if word.pos != "PUNCT" or not _is_stranded(word, words[at - 1 : at], words[at + 1 : at + 2])
     ]
-    if sum(_BRACKETS.get(word.text, 0) for word in kept):
-        kept = [word for word in kept if word.text not in _BRACKETS]
-    return kept if len(kept) == len(words) else trimmed(kept)
 
 
 def _is_stranded(mark: Word, before: Phrase, after: Phrase) -> bool:
@@ -79,6 +97,8 @@ def concept(head: Word, words: list[Word]) -> Phrase:
     named = [child for child in head.below(*_NAME_PARTS) if child.index < head.index]
     if head.pos == "PROPN":  # The name in "the French chemist Marie Curie".
         named = [child for child in named if _joins_name(child, head, words)]
+    elif head.pos == "NOUN":
+        named = [child for child in named if child.dep != "nummod" and child.text.lower() not in STOP_WORDS]
     start = min((word.index for child in named for word in child.subtree()), default=head.index)
     end = head.index + 1
     if (

@@ -51,13 +51,15 @@ def subject_of(verb: Word) -> tuple[Word | None, str]:
         return next(iter(verb.below("attr")), None), "there"
     if verb.dep in ("acl", "relcl"):
         return None if _is_infinitive(verb) else verb.head, "participle"
-    governor = verb.head.head if verb.dep == "pcomp" and verb.head else verb.head
-    if governor is None or governor.pos not in VERBS or verb.dep not in ("conj", "advcl", "pcomp", "xcomp"):
+    governor = verb.head
+    if verb.dep == "pcomp":  # "By scoring" says that he scored, and "without scoring" does not.
+        governor = governor.head if governor and governor.text.lower() in ("by", "after", "while") else None
+    elif verb.dep not in ("conj", "advcl", "xcomp") or (verb.dep == "advcl" and _is_infinitive(verb)):
+        return None, ""  # A purpose need not have been achieved.
+    if governor is None or governor.pos not in VERBS:
         return None, ""
     subject, route = subject_of(governor)
-    if verb.dep in ("conj", "xcomp"):
-        return subject, route
-    return subject, "adjunct" if verb.dep == "advcl" and not _is_infinitive(verb) else "purpose"
+    return subject, route if verb.dep in ("conj", "xcomp") else "adjunct"
 
 
 def _own_subject(verb: Word, subject: Word) -> tuple[Word | None, str]:
@@ -113,6 +115,8 @@ def _shared_auxiliaries(verb: Word) -> Phrase:
     ):
         return []
     shared = first.below("aux", "auxpass", "neg") or _shared_auxiliaries(first)
+    if first.dep == "xcomp" and first.head is not None:  # "Refused to build or sell".
+        shared = [*first.head.below("aux", "auxpass", "neg"), first.head, *shared]
     contrasted = any(word.lemma == "but" for word in first.below("cc"))
     finite = verb.tag in ("VBD", "VBZ", "VBP")
     return [word for word in shared if word.dep != "neg" or not (contrasted or finite)]

@@ -18,7 +18,7 @@ from streamnem.text.relations.encoder import Floats
 from streamnem.text.relations.vectors import Rows, Vectors
 
 # The ridge penalty of the kernel classifiers, and the constant in their kernel that acts as an intercept.
-PENALTY, INTERCEPT = 0.2, 0.3
+PENALTY, INTERCEPT = 0.1, 0.3
 # Examples solved together. More are shared among a committee, which keeps time and memory linear.
 COMMITTEE_SIZE = 8000
 # A construction with fewer examples gets no classifier of its own.
@@ -37,7 +37,7 @@ def fit_binary(vectors: Vectors, answers: Floats) -> tuple[Floats, Floats]:
         rows = np.flatnonzero(answers[:, columns[0]])
         members = ceil(len(rows) / COMMITTEE_SIZE)
         for share in (rows[member::members] for member in range(members)):
-            cells = np.ix_(share, columns)
+            cells = np.ix_(share, np.array(columns))
             solution, held_out[cells] = _solve(vectors[share], answers[cells])
             weights[cells] = solution / members
     return weights, held_out

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from safetensors import safe_open
 from scipy.special import softmax
@@ -24,7 +24,6 @@ Floats = NDArray[np.float32]
 REPOSITORY = "distilbert/distilbert-base-uncased"
 REVISION = "12040accade4e8a0f71eabdb258fecc2e7e948be"
 FILES = ("model.safetensors", "tokenizer.json")
-DOWNLOAD = f"hf download {REPOSITORY} {' '.join(FILES)} --revision {REVISION}"
 LAYERS, HEADS, WIDTH = 4, 12, 768
 # Word pieces kept of each of a sentence's five parts, so that the whole fits the network's 512.
 PART_PIECES = 100
@@ -33,6 +32,18 @@ BATCH = 16
 
 def is_downloaded() -> bool:
     return len(_files()) == len(FILES)
+
+
+def download() -> None:
+    """Fetch the encoder into Hugging Face's cache. Nothing else here uses the network."""
+    try:
+        for name in FILES:
+            hf_hub_download(REPOSITORY, name, revision=REVISION)
+    except Exception as error:  # The hub's errors and its HTTP library's share no narrower base.
+        cause = " ".join(str(error).split())
+        raise StreamnemError(
+            f"Cannot download {REPOSITORY}. Check the network and try again. ({cause})"
+        ) from error
 
 
 def encode(pairs: Sequence[Pair]) -> Floats:
@@ -59,7 +70,7 @@ def _files() -> list[str]:
 @cache
 def _network() -> "_Network":
     if not is_downloaded():
-        raise StreamnemError(f"The sentence encoder is not downloaded. Run: {DOWNLOAD}")
+        raise StreamnemError("The encoder is not downloaded. Run: streamnem relations download")
     return _Network(*_files())
 
 

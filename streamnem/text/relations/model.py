@@ -34,6 +34,7 @@ class Model(msgspec.Struct, frozen=True):
     binary: np.ndarray
     by_construction: np.ndarray
     multiclass: np.ndarray
+    unasked: np.ndarray  # A verifying model's weights for pairs that come with no question.
     selection: np.ndarray  # A weight for each of CLASSIFIERS.
     bias: float
 
@@ -51,6 +52,8 @@ def fit(descriptions: Sequence[Description], answers: Floats, relations: list[st
     by_construction, construction_scores = fit_by_construction(vectors, answers, constructions)
     class_scores = np.stack(list(map(Specialisation(classes, answers).scores, classes, answers)))
     held_out = np.stack([binary_scores, multiclass_scores, construction_scores, class_scores], axis=-1)
+    # A question's false examples are near misses. Telling relations apart takes the others' examples.
+    unasked = fit_binary(vectors, np.where(answers > 0, answers, -1))[0] if verifies else answers[:0]
     return Model(
         verifies,
         relations,
@@ -62,6 +65,7 @@ def fit(descriptions: Sequence[Description], answers: Floats, relations: list[st
         binary,
         by_construction,
         multiclass.astype(np.float16),
+        unasked,
         *_fit_selection(held_out, answers),
     )
 
@@ -104,6 +108,12 @@ class Scorer:
         """That each relation holds, indexed by pair and relation."""
         probabilities: Floats = expit(self.scores(descriptions) @ self.model.selection + self.model.bias)
         return probabilities
+
+    def unasked(self, descriptions: Sequence[Description]) -> Floats:
+        """A verifying model's belief in each of its relations, from 0 to 1, where none was asked about."""
+        kernel = self.model.space.vectors(descriptions).likeness(self._examples) + INTERCEPT
+        beliefs: Floats = np.clip((kernel @ self.model.unasked + 1) / 2, 0, 1)
+        return beliefs
 
 
 def load_scorer(path: str | Path) -> Scorer:

@@ -26,7 +26,7 @@ class Specialisation:
     def scores(self, classes: Classes, held_out: Floats | None = None) -> Floats:
         """From -1 to 1 for each relation. A training example passes its own answers as `held_out`."""
         own = self._nothing if held_out is None else _tally(held_out)
-        verdict = self._nothing[0]
+        verdict: Floats = self._nothing[0]
         for level in _levels(classes):
             total, count = self._tallies.get(level, own) - own
             verdict = (total + SMOOTHING * verdict) / (count + SMOOTHING)

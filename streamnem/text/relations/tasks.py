@@ -15,6 +15,8 @@ from streamnem.text.relations.pairs import Pair, nominal
 from streamnem.text.relations.vectors import Description, describe
 
 NO_RELATION = "Other"
+# Below this, a verifying model that was asked no question says that none of its relations holds.
+MIN_BELIEF = 0.3
 # The model holds a weight for each feature and relation.
 MAX_RELATIONS = 200
 # Examples answered at once, which bounds memory.
@@ -22,7 +24,7 @@ BATCH = 1000
 
 
 class Prediction(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`confidence` is the probability that the prediction is right."""
+    """`confidence` is from 0 to 1."""
 
     id: str | int
     relation: str
@@ -92,9 +94,12 @@ def predict(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Prediction]
                 f"It answers true or false for: {', '.join(model.relations)}."
             )
     for batch in (examples[start : start + BATCH] for start in range(0, len(examples), BATCH)):
-        asked = _verify(scorer, [example for example in batch if model.verifies and example.relation])
-        chosen = _choose(scorer, [example for example in batch if not (model.verifies and example.relation)])
-        yield from (next(asked if model.verifies and example.relation else chosen) for example in batch)
+        if not model.verifies:
+            yield from _choose(scorer, batch)
+            continue
+        asked = _verify(scorer, [example for example in batch if example.relation])
+        unasked = _choose_unasked(scorer, [example for example in batch if not example.relation])
+        yield from (next(asked if example.relation else unasked) for example in batch)
 
 
 def _verify(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Prediction]:
@@ -106,17 +111,22 @@ def _verify(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Prediction]
 
 
 def _choose(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Prediction]:
-    model, pairs = scorer.model, _pairs(examples)
-    names, probabilities = model.relations, scorer.probabilities(describe(pairs, model.space.uses_encoder))
-    if model.verifies:  # Put every question in both directions.
-        backward = scorer.probabilities(
-            describe([pair.reversed() for pair in pairs], model.space.uses_encoder)
-        )
-        probabilities = np.hstack([probabilities, backward])
-        probabilities = np.column_stack([probabilities, 1 - probabilities.max(axis=1)])
-        names = [*(name + direction for direction in ("(e1,e2)", "(e2,e1)") for name in names), NO_RELATION]
+    model = scorer.model
+    probabilities = scorer.probabilities(descriptions(examples, False, model.space.uses_encoder))
     for example, row in zip(examples, probabilities, strict=True):
-        yield Prediction(example.id, names[row.argmax()], round(float(row.max()), 4))
+        yield Prediction(example.id, model.relations[row.argmax()], round(float(row.max()), 4))
+
+
+def _choose_unasked(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Prediction]:
+    """A verifying model tries every relation in both directions."""
+    model, pairs = scorer.model, _pairs(examples)
+    names = [name + direction for direction in ("(e1,e2)", "(e2,e1)") for name in model.relations]
+    both = (pairs, [pair.reversed() for pair in pairs])
+    beliefs = np.hstack([scorer.unasked(describe(turned, model.space.uses_encoder)) for turned in both])
+    for example, row in zip(examples, beliefs, strict=True):
+        best = float(row.max())
+        name, confidence = (names[row.argmax()], best) if best > MIN_BELIEF else (NO_RELATION, 1 - best)
+        yield Prediction(example.id, name, round(confidence, 4))
 
 
 def _pairs(examples: Sequence[Example]) -> list[Pair]:
