@@ -1,6 +1,8 @@
 import gzip
 import json
 import pickle
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -170,6 +172,16 @@ def test_read_prints_the_pages_and_then_reports_bad_records():
     result = CliRunner().invoke(main, ["read", "-"], input=gzip.compress(feed.encode()))
     assert (result.exit_code, list(map(json.loads, result.stdout.splitlines()))) == (0, RECORDS)
     assert "1 no title; first at standard input:4" in result.stderr
+
+
+def test_utf8_json_lines_load_no_archive_or_html_library():
+    script = (
+        "import sys; from streamnem.feeds import *; list(read_feeds(['-'], Rejects())); print(*sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=LINES.encode(), capture_output=True, check=True
+    )
+    assert not {b"fastwarc", b"warcio", b"lxml", b"w3lib"} & set(done.stdout.split())
 
 
 def test_the_files_of_real_crawlers_give_the_expected_pages(shared):

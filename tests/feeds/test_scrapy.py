@@ -3,10 +3,13 @@
 import asyncio
 import json
 import os
+import re
+import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -25,8 +28,11 @@ FILMS = [
 REDIRECTS = {"/old": (301, "/film/0"), "/film/1/": (301, "/film/1"), "/today": (302, "/film/2")}
 EXPECTED = {
     **{f"/film/{number}": f"{film} - 影库 Film Shelf" for number, film in enumerate(FILMS)},
-    "/": "Index", "/old": "", "/gone": "",
+    "/": "Index",
+    "/old": "",
+    "/gone": "",
 }
+TOKEN = "a-long-secret-token-for-tests"
 SPIDER = """
 import scrapy
 
@@ -137,14 +143,45 @@ def test_pages_and_withdrawals_arrive_in_batches_once_a_busy_service_recovers(cr
 @pytest.mark.parametrize(("status", "patience"), [(401, 600), (503, 0.3)])
 def test_what_cannot_be_delivered_is_reported_and_saved_as_a_feed(crawl, tmp_path, status, patience):
     with failing_service(iter([status] * 1000), []) as url:
-        log = crawl(STREAMNEM_URL=url, STREAMNEM_RETRY_SECONDS=patience, token="secret-token")
+        log = crawl(STREAMNEM_URL=url, STREAMNEM_RETRY_SECONDS=patience, token=TOKEN)
     assert titles_by_path((tmp_path / "streamnem-undelivered.jsonl").read_bytes()) == EXPECTED
-    assert f"answered {status}" in log and "secret-token" not in log
+    assert f"answered {status}" in log and TOKEN not in log
+
+
+@pytest.mark.parametrize(("setting", "scheme"), [("STREAMNEM_URL", "http://"), ("STREAMNEM_BROKER", "")])
+def test_no_page_is_lost_while_the_destination_is_down(crawl, tmp_path, setting, scheme):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        log = crawl(**{setting: f"{scheme}127.0.0.1:{deaf.getsockname()[1]}"}, STREAMNEM_RETRY_SECONDS=0.3)
+    assert titles_by_path((tmp_path / "streamnem-undelivered.jsonl").read_bytes()) == EXPECTED
+    assert "could not be delivered" in log and "Traceback" not in log
 
 
 def test_a_crawl_without_a_destination_does_not_start(crawl):
     log = crawl()
     assert "Set either STREAMNEM_URL" in log and "Crawled (200)" not in log
+
+
+def test_names_appear_in_a_real_service_once_the_site_is_crawled(crawl, tmp_path):
+    (tmp_path / "seeds.csv").write_text("class,name\n" + "".join(f"film,{film}\n" for film in FILMS[::2]))
+    command = [sys.executable, "-c", "from streamnem.cli.main import main; main()", "serve"]
+    command += ["--state=state", "--seeds=seeds.csv", "--port=0"]
+    environment = {**os.environ, "STREAMNEM_TOKEN": TOKEN}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as serve:
+        try:
+            url = next(found[0] for line in serve.stderr if (found := re.search(r"http://[\d.]+:\d+", line)))
+            assert "streamnem/undelivered" not in crawl(STREAMNEM_URL=url, token=TOKEN)
+            assert ask(url, "/status?wait=60")["settled"]
+            entities = ask(url, "/entities?limit=100")["entities"]
+        finally:
+            serve.terminate()
+    assert sorted(entity["name"] for entity in entities) == sorted(FILMS)
+
+
+def ask(url, path):
+    with closing(HTTPConnection(url.removeprefix("http://"))) as connection:
+        connection.request("GET", path, headers={"Authorization": f"Bearer {TOKEN}"})
+        return json.load(connection.getresponse())
 
 
 async def test_pages_reach_the_pages_topic_of_a_real_broker(crawl, tmp_path):
