@@ -6,6 +6,7 @@ from msgspec import Struct, msgpack
 
 from streamnem.core.names import name_key
 from streamnem.core.results import Entity
+from streamnem.tables.results import Results
 from streamnem.tables.store import Store
 
 NAMES = b"v/"  # + name key + NUL + class -> Provisional
@@ -33,6 +34,15 @@ class ProvisionalTable:
         """Unlike a scan, this does not step over the names that were cleared lately."""
         stored = self._store.get(_prefix(name) + label.encode())
         return msgpack.decode(stored, type=Provisional).entity if stored else None
+
+    def unknown(self, entities: Iterable[Entity], results: Results) -> list[Entity]:
+        """Return those of `entities` that their class has neither in `results` nor here."""
+        return [
+            entity
+            for entity in entities
+            if not (own := results.classes.get(entity.label)) or own.rank_of(name_key(entity.name)) is None
+            if not self.get(entity.name, entity.label)
+        ]
 
     def keys(self, start: str = "", label: str = "") -> Iterator[tuple[str, str]]:
         """Yield the name key and the class of each, in order, from this key and class."""
