@@ -1,0 +1,90 @@
+"""Founding an app, and its feedback topic: the charter first, then every edit and change of settings."""
+
+from collections.abc import Iterable
+from secrets import token_hex
+
+from aiokafka import ConsumerRecord
+from msgspec import Struct, field
+
+from streamnem.agents.cluster import Cluster
+from streamnem.agents.topics import PARTITIONS, Topics, check_own, check_pages, pages_topic
+from streamnem.core.feedback import Edit
+from streamnem.core.settings import Settings
+from streamnem.errors import StreamnemError
+from streamnem.tables.state import FORMAT
+from streamnem.tables.worker_pieces import Assembler, pieces
+
+
+class Charter(Struct, frozen=True):
+    """What never changes about an app. It reads `pages` from the offsets in `start`, or else from the first.
+
+    `id` tells it from an app that had the same name and was dropped.
+    """
+
+    pages: str
+    partitions: int = PARTITIONS
+    start: dict[int, int] = {}
+    id: str = field(default_factory=lambda: token_hex(4))
+    format: int = FORMAT
+
+
+class FeedbackLog:
+    """What the feedback topic adds up to. Of two workers that found an app at once, the first wins."""
+
+    def __init__(self) -> None:
+        self.charter: Charter | None = None
+        self.edits: list[Edit] = []
+        self.settings = Settings()
+        self._assembler = Assembler()
+
+    def add(self, records: Iterable[ConsumerRecord]) -> None:
+        for record in records:
+            key, value = record.key or b"", record.value
+            if key.startswith(b"Charter"):
+                self.charter = self.charter or self._assembler.add(key, value, Charter)
+                if self.charter and self.charter.format != FORMAT:
+                    raise StreamnemError(
+                        f"The topic {record.topic} is of format {self.charter.format}, and this streamnem "
+                        f"reads format {FORMAT}. Upgrade streamnem, or use another --app."
+                    )
+            elif key.startswith(b"Settings"):
+                self.settings = self._assembler.add(key, value, Settings) or self.settings
+            elif key.startswith(b"Edit") and (edit := self._assembler.add(key, value, Edit)):
+                self.edits.append(edit)
+
+
+async def read_log(cluster: Cluster, topics: Topics) -> FeedbackLog:
+    log = FeedbackLog()
+    if await cluster.exists(topics.feedback):
+        async for records in cluster.read(topics.feedback):
+            log.add(records)
+    return log
+
+
+async def write_log(cluster: Cluster, topics: Topics, entries: Iterable[Charter | Edit | Settings]) -> None:
+    # A name for each entry keeps the pieces of two writers apart.
+    named = ((f"{type(entry).__name__} {token_hex(4)}".encode(), entry) for entry in entries)
+    await cluster.send(topics.feedback, (record for name, entry in named for record in pieces(name, entry)))
+
+
+async def found_app(
+    cluster: Cluster,
+    topics: Topics,
+    proposal: Charter,
+    *,
+    allow_expiry: bool,
+    first: Iterable[Edit | Settings] = (),
+) -> tuple[Charter, FeedbackLog]:
+    """Make the app's topics if need be, and check them. Only a new app takes `proposal` and `first`."""
+    log = await read_log(cluster, topics)
+    charter = log.charter or proposal
+    (pages,) = await cluster.ensure([pages_topic(charter.pages, charter.partitions)])
+    check_pages(pages, allow_expiry)
+    while not log.charter:
+        check_own(topics.feedback_topic(), *await cluster.ensure([topics.feedback_topic()]))
+        await write_log(cluster, topics, [*first, proposal])
+        log = await read_log(cluster, topics)
+    wanted = topics.own(log.charter.partitions)
+    for topic, found in zip(wanted, await cluster.ensure(wanted), strict=True):
+        check_own(topic, found)
+    return log.charter, log

@@ -1,0 +1,62 @@
+"""The entities topic: a compacted copy of the result for other consumers."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from msgspec import DecodeError, Struct, field, json
+
+from streamnem.agents.cluster import Cluster
+from streamnem.core.names import name_key
+from streamnem.core.results import Entity
+from streamnem.tables.results import Results
+from streamnem.tables.worker_pieces import Record
+
+RECORDS_AT_ONCE = 2000
+
+
+class Entry(Struct, frozen=True, gc=False):
+    label: str = field(name="class")
+    name: str
+    score: float
+    change: str
+
+
+async def entity_records(
+    cluster: Cluster, topic: str, current: Results, shown: Results | None
+) -> AsyncIterator[list[Record]]:
+    """Yield what turns the topic into `current`. If it is not known to hold `shown`, it is read first."""
+    records = _changes(current, shown) if shown else _repairs(current, await _scores(cluster, topic))
+    while some := await asyncio.to_thread(list, islice(records, RECORDS_AT_ONCE)):
+        yield some
+
+
+def _changes(current: Results, shown: Results) -> Iterator[Record]:
+    for change in current.changes(shown):
+        yield _key(change.entity), None if change.kind == "withdrawn" else _value(change.entity, change.kind)
+
+
+def _repairs(current: Results, scores: dict[bytes, float]) -> Iterator[Record]:
+    for entity in current.entities():
+        if (score := scores.pop(_key(entity), None)) != entity.score:
+            yield _key(entity), _value(entity, "added" if score is None else "changed")
+    yield from ((key, None) for key in scores)
+
+
+async def _scores(cluster: Cluster, topic: str) -> dict[bytes, float]:
+    scores: dict[bytes, float] = {}
+    async for records in cluster.read(topic):
+        for record in records:
+            scores.pop(record.key, None)
+            with suppress(DecodeError):
+                scores[record.key] = json.decode(record.value or b"", type=Entry).score
+    return scores
+
+
+def _key(entity: Entity) -> bytes:
+    return f"{entity.label}\t{name_key(entity.name)}".encode()
+
+
+def _value(entity: Entity, change: str) -> bytes:
+    return json.encode(Entry(entity.label, entity.name, entity.score, change))

@@ -1,0 +1,177 @@
+"""The rescorer: runs on the worker that owns the ticks, and leads the site miners through each cycle.
+
+It keeps nothing that the board and the evidence table do not have, so any worker can take over at any step.
+"""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+from msgspec import msgpack, structs
+from xxhash import xxh3_128_hexdigest
+
+from streamnem.agents.board import Correction, Plan, Settled, Standing, new_id
+from streamnem.agents.entities import entity_records
+from streamnem.agents.pacing import Pacing
+from streamnem.agents.scoring import Scoring, includes, score
+from streamnem.agents.session import Reconnect, Session
+from streamnem.agents.stores import EvidenceChangelog
+from streamnem.core.rescorer import seed_watch
+from streamnem.tables.parts import Manifest, Part
+from streamnem.tables.sites import Mapper
+
+# Reports travel apart from the answer that sums them up. After so long a silence, some were lost.
+SILENCE_SECONDS = 2.5
+MAX_CORRECTIONS = 20
+
+log = logging.getLogger(__name__)
+
+
+class Superseded(Exception):
+    """The feedback has changed, or another worker is the rescorer now."""
+
+
+class Rescorer:
+    def __init__(self, session: Session, evidence: EvidenceChangelog, mapper: Mapper) -> None:
+        self._session, self._evidence, self._mapper = session, evidence, mapper
+        self._cluster, self._topics, self._replica = session.cluster, session.topics, session.replica
+        self._board, self._generations = self._replica.board, self._replica.state.generations
+        self._pacing, self._ticked = Pacing(session.options.interval), asyncio.Event()
+
+    def tick(self) -> None:
+        self._ticked.set()
+
+    async def run(self) -> None:
+        while True:
+            await self._ticked.wait()
+            self._ticked.clear()
+            if self._evidence.owned and self.has_work():
+                with self._pacing.cycle():
+                    await self._session.attempt("rescorer", self._cycle)
+
+    def has_work(self) -> bool:
+        plan = self._board.plan
+        finished = plan and plan.id == self._board.settled.plan and self._replica.shows_settled()
+        return self._pacing.is_due(self._board) or not finished
+
+    async def _cycle(self) -> None:
+        await self._replica.catch_up(self._cluster)
+        plan, replica = self._board.plan, self._replica
+        with suppress(Superseded):
+            if not plan or plan.basis != replica.basis or plan.id == self._board.settled.plan:
+                watch = self._generations.current().watch | seed_watch(replica.guidance, replica.settings)
+                plan = Plan(
+                    basis=replica.basis,
+                    settings=replica.settings,
+                    forgotten=replica.guidance.forgotten,
+                    watch=watch,
+                )
+                await self._post(plan)
+            while not isinstance(step := await self._step(plan), Settled):
+                if step is not plan:
+                    await self._post(plan := step)
+            await self._post(step)
+
+    async def _step(self, plan: Plan) -> Plan | Settled:
+        """Rescore once the miners have answered. Return the plan to go on with, or the cycle's end."""
+        standings = await self._answers(plan)
+        current, last = self._generations.current(), self._board.settled
+        end = Settled(
+            plan=plan.id,
+            basis=plan.basis,
+            generation=current.manifest.id,
+            evidence=xxh3_128_hexdigest(msgpack.encode([plan.basis, self._evidence.table.checksums])),
+            positions={standing.partition: standing.intake.position for standing in standings},
+            covers=_least([standing.intake.covers for standing in standings]),
+        )
+        if (last.generation, last.evidence) == (end.generation, end.evidence) and includes(
+            plan.watch, current.watch
+        ):
+            return end
+
+        changes = self._evidence.table.changes
+        manifest = Manifest(number=current.manifest.number + 1, basis=plan.basis, covers=end.positions)
+        inputs = f"{end.evidence} {id(self._evidence)} {changes}"
+        job = Scoring(
+            self._replica.state, self._replica.guidance, plan.settings, plan.watch, manifest, inputs
+        )
+        watch, parts, manifest = await asyncio.to_thread(next, self._mapper(score, [job]))
+        self._check(plan)
+        if self._evidence.table.changes != changes:  # A miner's former owner was still reporting.
+            return plan
+        if parts is None:
+            return structs.replace(plan, id=new_id(), watch=plan.watch | watch)
+        await self._publish(plan, manifest, parts)
+        return structs.replace(end, generation=manifest.id)
+
+    async def _answers(self, plan: Plan) -> list[Standing]:
+        """Wait until every miner has answered the plan, and the evidence here is what they say they sent."""
+        table, partitions = self._evidence.table, self._session.charter.partitions
+        applied, heard_at, corrections = self._evidence.applied, time.monotonic(), 0
+        while True:
+            self._check(plan)
+            answered = [s for s in self._board.standings.values() if s.answer.plan == plan.id]
+            wrong = [s for s in answered if s.answer.checksum != table.checksums[s.partition]]
+            if len(answered) == partitions and not wrong:
+                return answered
+            if self._evidence.applied != applied:
+                applied, corrections, heard_at = self._evidence.applied, 0, time.monotonic()
+            elif not wrong or not self._evidence.owned:
+                heard_at = time.monotonic()
+            elif time.monotonic() - heard_at > SILENCE_SECONDS:
+                if (corrections := corrections + 1) > MAX_CORRECTIONS:
+                    raise Reconnect(f"The reports on {self._topics.evidence} do not arrive.")
+                await self._session.post(
+                    *(Correction(s.partition, s.answer.id, table.marks(s.partition)) for s in wrong)
+                )
+                heard_at = time.monotonic()
+            await self._replica.changed(0.05 if wrong else 0.5)
+
+    async def _publish(self, plan: Plan, manifest: Manifest, parts: list[Part]) -> None:
+        """Every worker shows the first whole generation of each number, so a stale one changes nothing."""
+        cluster, topics, earlier = self._cluster, self._topics, self._generations.current()
+        prefix, first = f"{manifest.id}/".encode(), None
+        for some in _in_megabytes([*parts, (b"", msgpack.encode(manifest))]):
+            offset = await cluster.send(topics.results, ((prefix + name, value) for name, value in some))
+            first = offset if first is None else first
+        await self._replica.catch_up(cluster, topics.results)
+        if (current := self._generations.current()).manifest.id != manifest.id:
+            raise Superseded
+        shown = earlier if earlier.manifest.id == self._board.settled.generation else None
+        async for records in entity_records(cluster, topics.entities, current, shown):
+            if not self._evidence.assigned:
+                raise Superseded
+            await cluster.send(topics.entities, records)
+        await cluster.trim(topics.results, {0: first or 0})
+        log.info(f"Generation {manifest.number}: {sum(c.names for c in manifest.classes):,} names.")
+
+    async def _post(self, notice: Plan | Settled) -> None:
+        await self._session.post(notice)
+        await self._replica.catch_up(self._cluster, self._topics.board)
+
+    def _check(self, plan: Plan) -> None:
+        on_board = self._board.plan
+        if not (
+            self._evidence.assigned
+            and on_board
+            and on_board.id == plan.id
+            and plan.basis == self._replica.basis
+        ):
+            self.tick()
+            raise Superseded
+
+
+def _least(covers: list[dict[int, int]]) -> dict[int, int]:
+    return {partition: min(own.get(partition, 0) for own in covers) for partition in covers[0]}
+
+
+def _in_megabytes(parts: list[Part]) -> list[list[Part]]:
+    """Group the parts, so that queries get a turn while they are being sent."""
+    groups: list[list[Part]] = [[]]
+    size = 0
+    for part in parts:
+        groups += [[]] * (size > 1 << 20)
+        size = len(part[1]) + (size if groups[-1] else 0)
+        groups[-1].append(part)
+    return groups

@@ -1,0 +1,115 @@
+"""The router: reads the pages topic, and hands each site's pages to the miner that owns the site.
+
+It reads with aiokafka, since Faust costs more for each message than all the mining does. It keeps no
+state but its committed offsets, and commits only what the batches topic has acknowledged.
+"""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
+from msgspec import json
+
+from streamnem.agents.routing import batches, read_pages
+from streamnem.agents.session import Session
+from streamnem.core.pages import Page
+from streamnem.tables.worker_pieces import Record
+from streamnem.tables.worker_sites import Progress
+
+LINGER_SECONDS = 0.25  # How long a page may wait for others to share its batch.
+BATCH_PAGES = 50_000
+MESSAGES_AT_ONCE = 1000  # Queries wait while these are read.
+BYTES_ON_THE_LOOP = 500_000
+
+log = logging.getLogger(__name__)
+
+
+class Router(ConsumerRebalanceListener):  # type: ignore[misc]
+    def __init__(self, session: Session) -> None:
+        self._session, self._cluster, self._charter = session, session.cluster, session.charter
+        self._group = f"{session.topics.app}.routers.{session.charter.id}"
+        self._read: dict[TopicPartition, Progress] = {}
+        self._sent: dict[TopicPartition, Progress] = {}
+        self._rebalanced = False
+
+    def on_partitions_revoked(self, revoked: object) -> None:
+        self._rebalanced = True
+
+    def on_partitions_assigned(self, assigned: object) -> None:
+        self._rebalanced = True
+
+    async def run(self) -> None:
+        timeout_ms = int(self._session.options.session_timeout * 1000)
+        consumer = self._cluster.consumer(
+            group_id=self._group,
+            session_timeout_ms=timeout_ms,
+            heartbeat_interval_ms=min(timeout_ms // 4, 1000),
+        )
+        consumer.subscribe([self._charter.pages], listener=self)
+        async with consumer:
+            while True:
+                # The group moved on, and the partition's next owner will send these pages again.
+                with suppress(errors.CommitFailedError, errors.IllegalStateError):
+                    if self._rebalanced:
+                        await self._resume(consumer)
+                    pages, rejected = await self._gather(consumer)
+                    if not self._rebalanced and self._read != self._sent:
+                        await self._route(pages, rejected)
+                        await consumer.commit(
+                            {w: (p.offset, json.encode(p).decode()) for w, p in self._read.items()}
+                        )
+                    continue
+                self._rebalanced = True
+                await asyncio.sleep(0.1)
+
+    async def _resume(self, consumer: AIOKafkaConsumer) -> None:
+        """Go back to what was committed."""
+        self._rebalanced, self._read, self._sent = False, {}, {}
+        assigned = list(consumer.assignment())
+        committed = await self._cluster.admin.list_consumer_group_offsets(self._group) if assigned else {}
+        for where in assigned:
+            start = Progress(self._charter.start.get(where.partition, 0))
+            if where in committed and committed[where].metadata:
+                start = json.decode(committed[where].metadata, type=Progress)
+            self._read[where] = start
+            consumer.seek(where, start.offset)
+        for where, first in (
+            await self._cluster.probe.beginning_offsets(assigned) if assigned else {}
+        ).items():
+            if (lost := first - self._read[where].offset) > 0:
+                log.warning(f"Retention dropped {lost:,} messages of {where.topic}/{where.partition} unread.")
+
+    async def _gather(self, consumer: AIOKafkaConsumer) -> tuple[list[Page], list[Record]]:
+        pages: list[Page] = []
+        rejected: list[Record] = []
+        deadline = time.monotonic() + LINGER_SECONDS
+        while len(pages) + len(rejected) < BATCH_PAGES and (left := deadline - time.monotonic()) > 0:
+            fetched = await consumer.getmany(timeout_ms=left * 1000, max_records=MESSAGES_AT_ONCE)
+            if self._rebalanced:
+                return [], []
+            for where, records in fetched.items():
+                job = records, self._read[where]
+                small = sum(record.serialized_value_size for record in records) < BYTES_ON_THE_LOOP
+                good, bad, self._read[where] = (
+                    read_pages(*job) if small else await asyncio.to_thread(read_pages, *job)
+                )
+                pages += good
+                rejected += bad
+            await asyncio.sleep(0)
+        for where, progress in self._read.items():
+            # The markers of transactions, and expired messages, move the position and are never seen.
+            if (position := await consumer.position(where)) > progress.offset:
+                self._read[where] = Progress(position, progress.received, progress.clock)
+        return pages, rejected
+
+    async def _route(self, pages: list[Page], rejected: list[Record]) -> None:
+        topics = self._session.topics
+        moved = {w.partition: progress for w, progress in self._read.items() if progress != self._sent.get(w)}
+        await self._cluster.send(topics.rejected, rejected)
+        shares = await asyncio.to_thread(batches, pages, moved, self._charter.partitions)
+        await asyncio.gather(
+            *(self._cluster.send(topics.batches, share, n) for n, share in enumerate(shares))
+        )
+        self._sent = dict(self._read)
