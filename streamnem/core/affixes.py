@@ -4,8 +4,11 @@ import re
 from bisect import bisect_left
 from os.path import commonprefix
 
+from streamnem.core.text_patterns import Kind
+
 # Chinese has no spaces, so each of its characters is a token, and repetition shows where its words end.
 HAN = "\u3400-\u9fff"
+MARK = re.compile(r"(?:[^\w\s]|_)")
 _LETTER = rf"[^\W_{HAN}]"
 _PART_OF_WORD = re.compile(rf"{_LETTER}+$")
 _IS_LETTER = re.compile(_LETTER)
@@ -17,8 +20,24 @@ _LAST = "\U0010ffff"
 SAME_SUPPORT = 0.02
 
 
-def heads(texts: list[str], least: int) -> dict[str, int]:
-    """Return the runs of whole tokens that at least `least` texts begin with, and how many do, commonest first."""
+ENDS: tuple[Kind, ...] = "tail", "head"
+
+
+def affixes(texts: list[str], end: Kind, least: int) -> dict[str, int]:
+    """Return the runs of whole tokens that at least `least` texts have at one end, and how many, commonest first."""
+    if end == "head":
+        return _heads(texts, least)
+    return {tail[::-1]: count for tail, count in _heads([text[::-1] for text in texts], least).items()}
+
+
+def shortened(affix: str, end: Kind) -> list[str]:
+    """Return an affix without its innermost words, which may belong to the names, as "University" does."""
+    if end == "tail":
+        return _without_first_words(affix)
+    return [shorter[::-1] for shorter in _without_first_words(affix[::-1])]
+
+
+def _heads(texts: list[str], least: int) -> dict[str, int]:
     ordered, found = sorted(texts), set()
     # Texts with the same start are neighbours, so windows of halving width meet every large group.
     width = len(ordered)
@@ -40,19 +59,10 @@ def heads(texts: list[str], least: int) -> dict[str, int]:
     return {head: -count for count, head in sorted(closed)}
 
 
-def tails(texts: list[str], least: int) -> dict[str, int]:
-    return {tail[::-1]: count for tail, count in heads([text[::-1] for text in texts], least).items()}
-
-
-def shortened_tails(tail: str) -> list[str]:
-    """Return a tail without its first words, which may belong to the names, as "University" does."""
+def _without_first_words(tail: str) -> list[str]:
     words = _WORDS.match(tail)
     ends = [token.end() for token in _TOKEN.finditer(tail, 0, words.end() if words else 0)]
     return [tail[end:] for end in sorted({*ends[:2], *ends[-1:]})]
-
-
-def shortened_heads(head: str) -> list[str]:
-    return [shorter[::-1] for shorter in shortened_tails(head[::-1])]
 
 
 def _shared(first: str, last: str) -> str:

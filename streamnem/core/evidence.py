@@ -17,13 +17,14 @@ Readings = NDArray[np.void]
 class Candidate(Struct, frozen=True, array_like=True):
     """A URL pattern and a text pattern, and what they extract together.
 
-    `found` has a reading for each page that matches: its row, its name's place in the unit's names,
+    The URL pattern has so many `pages`. `found` has a reading for each page that matches: its row, its name's place in the unit's names,
     and where the name lies in the folded title. `broad` is the place of the candidate whose narrower
     form this is, or its own. `generated_by` lists the watched names that a window was cut around.
     """
 
     url: str
     url_regex: str
+    pages: int
     text: TextPattern
     broad: int
     found: bytes
@@ -41,7 +42,6 @@ class Evidence(Struct, frozen=True, array_like=True):
     """
 
     site: str
-    pages: int
     hashes: bytes
     candidates: list[Candidate]
     spellings: list[str] = []

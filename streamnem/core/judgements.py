@@ -29,6 +29,12 @@ class Case:
             row[candidate.readings["name"]] = True
         return table
 
+    @cached_property
+    def sizes(self) -> list[int]:
+        """How many names each candidate extracts."""
+        sizes: list[int] = np.count_nonzero(self.extracts, axis=1).tolist()
+        return sizes
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -79,6 +85,10 @@ class Judgement:
     @property
     def candidate(self) -> Candidate:
         return self.case.evidence.candidates[self.place]
+
+    @property
+    def key(self) -> tuple[Case, int, int]:
+        return self.case, self.place, self.label
 
     @property
     def accepted(self) -> bool:

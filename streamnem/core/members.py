@@ -53,6 +53,11 @@ class Members:
             rows = rows + 1
         return np.concatenate([p for p, _ in found]), np.concatenate([r for _, r in found])
 
+    def classes_of(self, names: Hashes) -> tuple[Places, Places]:
+        """Return, for each membership of one of `names`, that name's place and the class."""
+        places, rows = self.find(names)
+        return places, self.classes[rows]
+
     def rows_of(self, other: "Members") -> Places:
         """Return the row here of each of the other's memberships, or -1."""
         places, rows = self.find(other.hashes)

@@ -1,25 +1,25 @@
 """Choosing among the patterns of one unit that passed: one reading for each page and field."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from streamnem.core.affixes import MARK
 from streamnem.core.chance import shortfall_chance
 from streamnem.core.judgements import Judgement
 
 Mask = NDArray[np.bool_]
 
-# A broad pattern is diluted when the names that only it finds are known at under this share of the rate
-# of the others, and chance would leave them so few less often than this.
-DILUTED_RATE, DILUTED_CHANCE = 0.25, 0.2
+# A broad pattern is diluted when the names that only it finds are much less often known than the others.
+# Each pair is a ratio of those two rates, and how seldom chance must give one so low.
+DILUTED = (0.0, 0.2), (0.15, 0.002)
+# Less proof is needed where one section, with a template of its own, has all the known names.
+DILUTED_BY_SECTION = ((0.0, 0.5),)
 # A narrower reading overrides a better-supported one if it finds this many times as many known names.
 OVERRIDE = 3
 # A second field of the same class, as in "A vs B", needs this share of the first one's support.
 SECOND_FIELD = 0.5
-
-_PUNCTUATION = re.compile(r"[^\w\s]|_")
 
 
 def settle_rivals(judged: Sequence[Judgement]) -> None:
@@ -56,20 +56,27 @@ def _precedence(j: Judgement) -> tuple[object, ...]:
 
 
 def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
-    extracts = broad.case.extracts
-    own = extracts[broad.place]
-    size = np.count_nonzero(own)
-    inside = np.zeros_like(own)
-    for j in narrower:
-        if np.count_nonzero(extracts[j.place]) < size:
-            inside |= extracts[j.place]
-    extra = own & ~inside
-    found, share = int(np.count_nonzero(extra & _known(broad))), np.count_nonzero(extra) / size
-    return (
-        0 < share < 1
-        and found <= DILUTED_RATE * broad.support
-        and found / share < DILUTED_RATE * (broad.support - found) / (1 - share)
-        and shortfall_chance(found, broad.support, share) < DILUTED_CHANCE
+    case, size = broad.case, broad.case.sizes[broad.place]
+    parts = [case.extracts[j.place] for j in narrower if case.sizes[j.place] < size]
+    if not parts:
+        return False
+    own, known = case.extracts[broad.place], _known(broad)
+
+    def poorer(inside: Mask, tests: tuple[tuple[float, float], ...]) -> bool:
+        extra = own & ~inside
+        found, share = int(np.count_nonzero(extra & known)), np.count_nonzero(extra) / size
+        return 0 < share < 1 and any(
+            found * (1 - share) <= ratio * (broad.support - found) * share
+            and found <= ratio * broad.support
+            and shortfall_chance(found, broad.support, share) < chance
+            for ratio, chance in tests
+        )
+
+    sections = [j for j in narrower if j.candidate.pages < broad.candidate.pages]
+    if any(j.candidate.text == broad.candidate.text for j in sections):
+        sections = []
+    return poorer(np.logical_or.reduce(parts), DILUTED) or any(
+        poorer(case.extracts[j.place], DILUTED_BY_SECTION) for j in sections
     )
 
 
@@ -86,14 +93,14 @@ def _contest(earlier: Judgement, later: Judgement) -> None:
     else:
         clash = overlap | (same_page & same_name)
 
+    # Two readings that differ only in punctuation give one name, and the tighter has it right.
+    won = overlap & same_name & (mine["end"] - mine["start"] < theirs["end"] - theirs["start"])
     disputed = overlap & ~same_name
-    if (
-        disputed.any()
-        and not earlier.by_user
-        and _overrides(earlier, later, theirs["name"][disputed], mine["name"][disputed])
-    ):
-        earlier.kept = np.delete(earlier.kept, at[disputed])
-        clash &= ~disputed
+    if disputed.any() and _overrides(earlier, later, theirs["name"][disputed], mine["name"][disputed]):
+        won |= disputed
+    if won.any() and not earlier.by_user:
+        earlier.kept = np.delete(earlier.kept, at[won])
+        clash &= ~won
     later.kept = mine[~clash]
 
 
@@ -102,8 +109,10 @@ def _overrides(earlier: Judgement, later: Judgement, their_names: np.ndarray, my
     theirs, mine = (
         len(set(names[_known(j)[names]].tolist())) for j, names in ((earlier, their_names), (later, my_names))
     )
-    marks = (len(_PUNCTUATION.findall(str(j.candidate.text).replace("#", ""))) for j in (earlier, later))
-    return mine >= max(2, OVERRIDE * theirs) and len(set(marks)) > 1
+    marks = (len(MARK.findall(str(j.candidate.text).replace("#", ""))) for j in (earlier, later))
+    return mine >= max(2, OVERRIDE * theirs) and (
+        len(set(marks)) > 1 or later.candidate.pages < earlier.candidate.pages
+    )
 
 
 def _known(j: Judgement) -> Mask:

@@ -28,7 +28,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     growth: Annotated[float, Meta(ge=1)] = 1.001
     rounds: Annotated[int, Meta(ge=1, le=100)] = 20
     seed_homonyms: Rate = 0.03
-    mined_homonyms: Rate = 0.12
+    mined_homonyms: Rate = 0.08
     encyclopedia_words: tuple[str, ...] = ("wiki", "encyclopedia", "百科")
 
     @property

@@ -1,43 +1,38 @@
 """Judging patterns by default: sites are the witnesses, and an overlap must beat the homonym rate."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
 from streamnem.core import equations
-from streamnem.core.chance import homonym_chance, witness_weights
-from streamnem.core.hashes import among
-from streamnem.core.instances import NEVER, Instances
+from streamnem.core.chance import homonym_chance, shortfall_chance
+from streamnem.core.instances import Instances
 from streamnem.core.judgements import Brief, Case, Judgement
-from streamnem.core.members import Members, Places
+from streamnem.core.members import Members
+from streamnem.core.overlaps import Knowledge, Overlap
+from streamnem.core.results import Verdict
 from streamnem.core.rivals import settle_rivals
-from streamnem.core.watch import WATCHED_NAMES_NEEDED
+from streamnem.core.settings import Settings
 
 # The odds, before any name is seen, that a candidate with a few known names lists the class.
 PRIOR_ODDS = 0.16
-# Another class has a claim on a pattern when its own intra-class score is this high.
-RIVAL_INTRA = 0.7
+# An intra-class score this high gives a class a claim on a pattern.
+CONVINCING = 0.7
+# Seeds are taken for homonyms where they are this much sparser than in the class's leading pattern,
+# and chance would make them so less often than this.
+SPARSE_RATIO, SPARSE_CHANCE = 0.4, 0.05
+# Mined names make far more candidates worth a test than seeds do, so their overlap needs more proof.
+MINED_TRIES = 10
 # Rejected names are set against the known ones plus this share of the rest, which nobody objected to.
 UNCONTESTED = 0.25
 
 _QUALIFIER = re.compile(r" ?\(.*[^\W\d].*\)")
+_FINAL = ("weak", "mixed", "diluted", "rejected")
 
-
-@dataclass(frozen=True)
-class Witnesses:
-    """The names of one class that a unit holds, as places in its names, and how many there are to hold.
-
-    `since` is the round in which each of `known` was first mined on another site.
-    """
-
-    seeds: Places
-    seed_total: int
-    known: Places
-    known_total: int
-    since: Places
-    refused: Places
+Key = tuple[Case, int, int]
 
 
 class SiteJudge:
@@ -45,155 +40,98 @@ class SiteJudge:
 
     def __init__(self, cases: Sequence[Case], brief: Brief) -> None:
         self._cases, self._brief = cases, brief
-        self._accepted: dict[tuple[Case, int, int], Judgement] = {}
-        self._fallen: dict[tuple[Case, int, int], Judgement] = {}
+        self._accepted: dict[Key, Judgement] = {}
+        self._fallen: dict[Key, Verdict] = {}
 
     def judge(self, number: int, promoted: Members, instances: Instances) -> list[Judgement]:
-        knowledge = _Knowledge(self._brief, instances)
+        knowledge = Knowledge(self._brief, instances, promoted)
+        overlaps = [overlap for case in self._cases for overlap in knowledge.overlaps(case)]
+        by_class: defaultdict[int, list[Overlap]] = defaultdict(list)
+        for overlap in overlaps:
+            by_class[overlap.label].append(overlap)
+        standards = {label: _Standard(own, self._brief.settings) for label, own in by_class.items()}
+
         judged: list[Judgement] = []
-        for case in self._cases:
-            if visible := self._visible(case, promoted):
-                witnesses = knowledge.witnesses(case)
-                own = [j for place in visible for j in self._scored(case, place, witnesses, knowledge)]
-                for judgement in own:
-                    self._review(judgement, witnesses[judgement.label], number)
-                settle_rivals(own)
-                judged += own
-        accepted = {(j.case, j.place, j.label): j for j in judged if j.accepted}
-        self._fallen |= {
-            key: j
-            for j in judged
-            if (key := (j.case, j.place, j.label)) in self._accepted and j.verdict in _FINAL
-        }
-        self._accepted = accepted
+        for _, in_unit in groupby(overlaps, key=lambda overlap: overlap.case):
+            own = []
+            for _, rivals in groupby(sorted(in_unit, key=lambda o: o.place), key=lambda o: o.place):
+                own += self._judge_candidate([(o, standards[o.label].intra(o)) for o in rivals], number)
+            settle_rivals(own)
+            judged += own
+
+        self._fallen |= {j.key: j.verdict for j in judged if j.key in self._accepted and j.verdict in _FINAL}
+        self._accepted = {j.key: j for j in judged if j.accepted}
         return judged
 
-    def _visible(self, case: Case, promoted: Members) -> list[int]:
-        """Return the candidates that would have been reported had only this round's seeds been watched."""
-        watched = case.extracts[:, among(case.evidence.names, promoted.hashes)].sum(axis=1).tolist()
-        needed = max(WATCHED_NAMES_NEEDED, self._brief.settings.min_seeds)
-        candidates = enumerate(case.evidence.candidates)
-        return [
-            at for at, c in candidates if watched[c.broad] >= WATCHED_NAMES_NEEDED and watched[at] >= needed
-        ]
-
-    def _scored(
-        self, case: Case, place: int, witnesses: dict[int, Witnesses], knowledge: "_Knowledge"
-    ) -> Iterator[Judgement]:
-        settings, extracts = self._brief.settings, case.extracts[place]
-        names = int(np.count_nonzero(extracts))
-        judged, rates = [], []
-        for label, own in witnesses.items():
-            seeds, known = own.seeds[extracts[own.seeds]], own.known[extracts[own.known]]
-            if len(seeds) + len(known) < settings.min_seeds:
-                continue
-            overlaps = (
-                (
-                    knowledge.weigh(case, seeds, label, True),
-                    min(own.seed_total, names),
-                    settings.seed_homonyms,
-                ),
-                (
-                    knowledge.weigh(case, known, label, False),
-                    min(own.known_total, names),
-                    settings.mined_homonyms,
-                ),
+    def _judge_candidate(self, claims: list[tuple[Overlap, float]], number: int) -> list[Judgement]:
+        # Equal priors compare classes by hit rate. By count, the largest class would take every site.
+        rates = np.array([max(o.seeds.rate, o.mined.rate) for o, _ in claims])
+        judged = []
+        for at, (o, intra) in enumerate(claims):
+            priors = np.array([other is o or theirs >= CONVINCING for other, theirs in claims], float)
+            inter = float(equations.pattern_inter(priors, rates)[at]) if len(claims) > 1 else 1.0
+            judged.append(
+                j := Judgement(o.case, o.place, o.label, inter, intra, 0, o.seeds.places, o.mined.places)
             )
-            intra = PRIOR_ODDS / (PRIOR_ODDS + min(homonym_chance(*overlap) for overlap in overlaps))
-            judged.append(Judgement(case, place, label, 0.0, intra, 0.0, seeds, known))
-            rates.append(max(overlap / max(trials, 1) for overlap, trials, _ in overlaps))
-        for at, j in enumerate(judged):
-            # Equal priors compare classes by hit rate. By count, the largest class would take every site.
-            rivals = np.array([other is j or other.intra >= RIVAL_INTRA for other in judged], float)
-            j.inter = float(equations.pattern_inter(rivals, np.array(rates))[at])
-        return iter(judged)
+            self._decide(j, o, number)
+            j.apply_feedback(self._brief)
+        return judged
 
-    def _review(self, j: Judgement, witnesses: Witnesses, number: int) -> None:
-        settings, key = self._brief.settings, (j.case, j.place, j.label)
-        earlier = self._accepted.get(key)
-        j.round, j.vouchers = number, j.known
-        grounded = True
+    def _decide(self, j: Judgement, overlap: Overlap, number: int) -> None:
+        settings, earlier = self._brief.settings, self._accepted.get(j.key)
+        j.round, j.vouchers, grounded = number, j.known, True
         if earlier:
-            older = np.zeros(len(j.case.evidence.names), np.bool_)
-            older[witnesses.known[witnesses.since < earlier.round]] = True
-            j.round, j.vouchers = earlier.round, earlier.vouchers[older[earlier.vouchers]]
+            j.round, j.vouchers = earlier.round, j.known[overlap.since < earlier.round]
             # Names that came through a pattern must not keep it up once its own vouchers have gone.
             grounded = len(j.seeds) + 2 * len(j.vouchers) >= len(earlier.vouchers)
-        objections = int(j.case.extracts[j.place, witnesses.refused].sum())
-        unopposed = max(j.intra, earlier.intra if earlier and not objections else 0.0)
-        support = j.support + UNCONTESTED * len(j.kept)
-        j.intra = unopposed * support / (support + objections)
+            # The more is known elsewhere, the smaller a share of it one site has. That is no new doubt.
+            j.intra = j.intra if overlap.objections else max(j.intra, earlier.intra)
+        passes_unopposed = equations.combined(j.inter, j.intra, settings.balance) >= settings.pattern_score
+        support = j.support + UNCONTESTED * overlap.names
+        j.intra *= support / (support + overlap.objections)
         j.score = equations.combined(j.inter, j.intra, settings.balance)
-        if key in self._fallen:
-            j.verdict = self._fallen[key].verdict
-        elif j.score < settings.pattern_score or not grounded:
-            opposed = (
-                equations.combined(j.inter, unopposed, settings.balance) >= settings.pattern_score > j.score
-            )
-            j.verdict = "rejected" if opposed else "mixed" if j.inter < j.intra else "weak"
-        elif self._is_general(j):
+        if j.key in self._fallen:
+            j.verdict = self._fallen[j.key]
+        elif not (passes_unopposed and grounded):
+            j.verdict = "mixed" if j.inter < j.intra else "weak"
+        elif j.score < settings.pattern_score:
+            j.verdict = "rejected"
+        elif _is_general(j, settings):
             j.verdict = "general"
-        j.apply_feedback(self._brief)
-
-    def _is_general(self, j: Judgement) -> bool:
-        """An encyclopedia's one template holds the seeds of any class. Only a qualifier, as in "(film)", narrows it."""
-        cuts = j.candidate.text.cuts
-        wording = j.candidate.url + "".join(text for kind, text in cuts if kind in ("head", "tail"))
-        return any(word in wording for word in self._brief.settings.encyclopedia_words) and not any(
-            _QUALIFIER.match(text) for _, text in cuts
-        )
 
 
-_FINAL = ("weak", "mixed", "diluted", "rejected")
+class _Standard:
+    """What the patterns that hold a class's seeds are like, to measure the others by."""
+
+    def __init__(self, overlaps: list[Overlap], settings: Settings) -> None:
+        self._settings = settings
+        self._leader = max(overlaps, key=lambda o: (len(o.seeds.places), -o.names))
+
+    def intra(self, o: Overlap) -> float:
+        """In place of (3): how far the seeds and other sites agree with a pattern, beyond chance."""
+        candidate = o.case.evidence.candidates[o.place]
+        # A URL pattern has room for many rare templates, and one of them may be lucky.
+        tries = MINED_TRIES * candidate.pages / len(candidate.readings)
+        mined = homonym_chance(o.mined.weight, o.mined.trials, self._settings.mined_homonyms) * tries
+        return _belief(min(self._seed_chance(o), mined))
+
+    def _seed_chance(self, o: Overlap) -> float:
+        found, leading = len(o.seeds.places), len(self._leader.seeds.places)
+        size = min(o.names / self._leader.names, 1.0)
+        if found < SPARSE_RATIO * size * leading and (
+            shortfall_chance(found, found + leading, size / (1 + size)) < SPARSE_CHANCE
+        ):
+            return 1.0
+        return homonym_chance(o.seeds.weight, o.seeds.trials, self._settings.seed_homonyms)
 
 
-class _Knowledge:
-    """The seeds, and what the last round mined."""
+def _belief(chance: float) -> float:
+    return PRIOR_ODDS / (PRIOR_ODDS + chance)
 
-    def __init__(self, brief: Brief, instances: Instances) -> None:
-        self._brief, self._instances = brief, instances
-        classes = len(brief.labels)
-        self._mined = brief.seeds.rows_of(instances.members) < 0
-        mined = instances.members.take(self._mined)
-        self._totals = {True: brief.seeds.sizes(classes), False: mined.sizes(classes)}
-        self._usual_weight = {
-            seeded: np.bincount(members.classes, witness_weights(members.hashes), classes)
-            / self._totals[seeded].clip(1)
-            for seeded, members in ((True, brief.seeds), (False, mined))
-        }
-        alone = self._mined & (instances.round_elsewhere == NEVER)
-        pairs, counts = np.unique(
-            instances.site[alone] * classes + instances.members.classes[alone], return_counts=True
-        )
-        self._alone = {
-            divmod(pair, classes): count for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True)
-        }
 
-    def witnesses(self, case: Case) -> dict[int, Witnesses]:
-        brief, instances, names = self._brief, self._instances, case.evidence.names
-        seeds, seed_rows = brief.seeds.find(names)
-        refused, refused_rows = brief.refused.find(names)
-        known, rows = instances.members.find(names)
-        since = instances.known_since(rows, case.site)
-        usable = self._mined[rows] & (since != NEVER)
-        known, since, known_classes = known[usable], since[usable], instances.members.classes[rows[usable]]
-        seed_classes = brief.seeds.classes[seed_rows]
-        counts = np.bincount(np.concatenate([seed_classes, known_classes]))
-        return {
-            label: Witnesses(
-                seeds[seed_classes == label],
-                int(self._totals[True][label]),
-                known[known_classes == label],
-                int(self._totals[False][label]) - self._alone.get((case.site, label), 0),
-                since[known_classes == label],
-                refused[brief.refused.classes[refused_rows] == label],
-            )
-            for label in np.flatnonzero(counts >= brief.settings.min_seeds).tolist()
-        }
-
-    def weigh(self, case: Case, places: Places, label: int, seeded: bool) -> float:
-        """Count names by their weight, relative to what is usual for the class's seeds or its mined names."""
-        if not len(places):
-            return 0.0
-        weight = witness_weights(case.evidence.names[places]).sum() / self._usual_weight[seeded][label]
-        return min(float(weight), len(places))
+def _is_general(j: Judgement, settings: Settings) -> bool:
+    """An encyclopedia's one template holds the seeds of any class. Only a qualifier, as in "(film)", narrows it."""
+    cuts = j.candidate.text.cuts
+    wording = j.candidate.url + "".join(text for kind, text in cuts if kind in ("head", "tail"))
+    narrowed = any(_QUALIFIER.match(text) for _, text in cuts)
+    return not narrowed and any(word in wording for word in settings.encyclopedia_words)

@@ -13,7 +13,8 @@ from streamnem.core.settings import Settings
 from streamnem.core.templates import learn_patterns
 from streamnem.core.text_patterns import TextPattern
 from streamnem.core.titles import Titles, plausible, without_boilerplate
-from streamnem.core.url_patterns import Home, home_patterns, one_slot_patterns, url_regex, whole_site
+from streamnem.core.url_patterns import Home, home_patterns, one_slot_patterns, whole_site
+from streamnem.core.url_slots import url_regex
 from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
@@ -90,14 +91,14 @@ class _Book:
     def __init__(self, pages: list[Page], titles: Titles) -> None:
         self.pages, self.titles = pages, titles
         self.candidates: list[tuple[str, TextPattern, int, np.ndarray, list[int]]] = []
-        self.regexes: dict[str, str] = {}
+        self.urls: dict[str, tuple[str, int]] = {}
         self.numbers: dict[str, int] = {}
 
     def read(
         self, url: str, rows: range, text: TextPattern, broad: int, generators: Sequence[str] = ()
     ) -> None:
-        if url not in self.regexes:
-            self.regexes[url] = url_regex(url, self.pages[rows.start : rows.stop])
+        if url not in self.urls:
+            self.urls[url] = url_regex(url, self.pages[rows.start : rows.stop]), len(rows)
         spans, names = self.titles.read(text, rows)
         readings = np.empty(len(spans), READING)
         table = np.fromiter(chain.from_iterable(spans), np.uint32, 3 * len(spans)).reshape(-1, 3)
@@ -114,9 +115,9 @@ class _Book:
             kept = readings[good[readings["name"]]]
             kept["name"] = place[kept["name"]]
             generated_by = sorted(set(place[generators].tolist()))
-            candidates.append(Candidate(url, self.regexes[url], text, broad, kept.tobytes(), generated_by))
+            candidates.append(Candidate(url, *self.urls[url], text, broad, kept.tobytes(), generated_by))
         spellings = [spelt[at] for at in first] if settings.contexts == "windows" else []
-        return Evidence(self.pages[0].site, len(self.pages), hashes.tobytes(), candidates, spellings)
+        return Evidence(self.pages[0].site, hashes.tobytes(), candidates, spellings)
 
     def _number(self, names: Sequence[str]) -> list[int]:
         numbers = self.numbers

@@ -6,26 +6,29 @@ A pattern is written as an address with `*` for each slot, and `#` for a run of 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+
+from typing import TypeVar
 
 from msgspec import Struct
 
 from streamnem.core.pages import Page
 from streamnem.core.titles import mask_digits
 
-# A position with this many frequent values, or this share of pages outside them, is a slot. Its values
-# may be genres or makers of one kind of thing, so they become sections and the rescorer decides.
-MANY_VALUES, STRAY_SHARE = 6, 0.25
-MAX_SECTIONS = 24
+# A position with this many frequent words, or this share of pages outside them, is a slot. The words may
+# be genres or makers of one kind of thing, so they only make sections, and the rescorer decides.
+MANY_WORDS, STRAY_SHARE = 6, 0.25
+MAX_BRANCHES, MAX_SECTIONS = 40, 64  # With more frequent values than this, a position holds data.
 MAX_DEPTH = 12
 
 _INDEX = re.compile(r"(?:index|default)(?:\.[a-z]+)?")
 _DIGIT = re.compile(r"\d")
 _ZEROS = re.compile("0+")
-_SHAPES = [re.compile(shape) for shape in (r"\d+", r"[a-z]+", r"[a-z\d]+", r"[a-z\d-]+", r"[\w-]+")]
+
+T = TypeVar("T")
 
 # A page, then its host and its path's segments.
 Row = tuple[Page, list[str]]
+Section = tuple[str, list[Page]]
 
 
 class Home(Struct):
@@ -42,15 +45,12 @@ def home_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
     for page in pages:
         parts = page.address.partition("?")[0].split("/", MAX_DEPTH)
         # An index page is its folder, and so the parent of the folder's pattern.
-        if (
-            parts[-1].startswith(("index", "default"))
-            and _INDEX.fullmatch(parts[-1])
-            and "?" not in page.address
-        ):
+        if _INDEX.fullmatch(parts[-1]) and "?" not in page.address:
             parts = parts[:-1] or parts
-        by_depth[len(parts)].append((page, parts))
+        if page.address != page.site:  # The home page is the parent of all.
+            by_depth[len(parts)].append((page, parts))
     for _, rows in sorted(by_depth.items()):
-        yield from _descend(rows, [], frequency)
+        yield from _homes(rows, [], frequency)
 
 
 def one_slot_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
@@ -74,115 +74,84 @@ def whole_site(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
         yield Home(f"{pages[0].site}/**", list(pages))
 
 
-def url_regex(url: str, pages: Sequence[Page]) -> str:
-    """Write a pattern as a regular expression over addresses, with each slot fitted to its fillers."""
-    if url.endswith("/**"):
-        return ".+"
-    path, _, query = url.partition("?")
-    rows = [page.address.partition("?")[0].split("/") for page in pages]
-    parts = [
-        _slot([row[at] for row in rows if at < len(row)]) if part == "*" else _literal(part)
-        for at, part in enumerate(path.split("/"))
-    ]
-    wanted = "".join(rf"(?=.*[?&]{_literal(parameter)}(?:&|$))" for parameter in query.split("&") if query)
-    return rf"{wanted}{'/'.join(parts)}(?:\?.*)?"
-
-
-def _descend(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Home]:
+def _homes(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Home]:
     if len(rows) < frequency:
         return
     at = len(pattern)
-    if at == len(rows[0][1]):
-        has_slot = any("*" in part for part in pattern)
-        yield from (
-            [_with_sections(rows, pattern, frequency)] if has_slot else _by_query(rows, pattern, frequency)
-        )
-        return
-    counts = Counter([parts[at] for _, parts in rows])
-    words = [
-        v for v, n in counts.items() if n >= frequency and "*" not in v and not (at and _DIGIT.search(v))
-    ]
-    slot = "*" if at else f"*.{rows[0][0].site}"
-    if len(words) >= MANY_VALUES or sum(counts[word] for word in words) < (1 - STRAY_SHARE) * len(rows):
-        yield from _descend(rows, [*pattern, slot], frequency)
-    elif len(counts) == 1:
-        yield from _descend(rows, [*pattern, *words], frequency)
+    if at < len(rows[0][1]):
+        values = [parts[at] for _, parts in rows]
+        words = {v: n for v, n in _frequent(values, frequency).items() if not (at and _DIGIT.search(v))}
+        if len(words) >= MANY_WORDS or sum(words.values()) < (1 - STRAY_SHARE) * len(rows):
+            words = {}
+        for value, own in _branches(rows, values, words, "*" if at else f"*.{rows[0][0].site}"):
+            yield from _homes(own, [*pattern, value], frequency)
+    elif any("*" in part for part in pattern):
+        yield _divided("/".join(pattern), rows, list(_sections(rows, pattern, 0, frequency)))
     else:
-        branches: dict[str, list[Row]] = {value: [] for value in [*sorted(words), slot]}
-        for row in rows:
-            branches.get(row[1][at], branches[slot]).append(row)
-        for value, own in branches.items():
-            yield from _descend(own, [*pattern, value], frequency)
+        yield from _by_query(rows, "/".join(pattern), frequency)
 
 
-def _with_sections(rows: list[Row], pattern: list[str], frequency: int) -> Home:
-    """Divide a pattern by the slot whose frequent forms cover most pages."""
-    pages, options = [page for page, _ in rows], []
-    for at, part in enumerate(pattern):
-        if "*" in part:
-            forms = _forms([parts[at] for _, parts in rows])
-            options.append((_frequent(forms, frequency), at, forms))
-    frequent, at, forms = max(options, key=lambda option: sum(option[0].values()))
-    names = {form: "/".join([*pattern[:at], form, *pattern[at + 1 :]]) for form in frequent}
-    return _divided("/".join(pattern), pages, forms, names)
+def _sections(rows: list[Row], pattern: list[str], at: int, frequency: int) -> Iterator[Section]:
+    """Fill a pattern's slots, from `at` on, with their frequent values and forms."""
+    if len(rows) < frequency:
+        return
+    if at == len(pattern):
+        yield "/".join(pattern), [page for page, _ in rows]
+    elif "*" not in pattern[at]:
+        yield from _sections(rows, pattern, at + 1, frequency)
+    else:
+        values = [parts[at] for _, parts in rows]
+        forms = values if not at else _ZEROS.sub("#", "\n".join(mask_digits(values))).split("\n")
+        frequent = _frequent(forms, frequency)
+        if len(frequent) > MAX_BRANCHES or len(rows) in frequent.values():
+            frequent = {}
+        for value, own in _branches(rows, forms, frequent, pattern[at]):
+            yield from _sections(own, [*pattern[:at], value, *pattern[at + 1 :]], at + 1, frequency)
 
 
-def _by_query(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Home]:
+def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Home]:
     """Where the path is fixed, the slot is the parameter with most values. The others make sections."""
     queries = [
         dict(p.partition("=")[::2] for p in page.address.partition("?")[2].split("&")) for page, _ in rows
     ]
     variety = Counter(name for name, _ in {item for query in queries for item in query.items()})
-    groups: defaultdict[str, list[tuple[Page, str]]] = defaultdict(list)
-    for (page, _), query in zip(rows, queries, strict=True):
-        slot = max(query, key=variety.__getitem__)
-        slot = slot if variety[slot] > 1 else ""
-        groups[slot].append(
-            (page, "&".join(f"{n}={v}" for n, v in query.items() if n != slot and variety[n] > 1))
-        )
-    for slot, group in sorted(groups.items()):
-        if len(group) >= frequency:
-            url, forms = "/".join(pattern) + (f"?{slot}=*" if slot else ""), [form for _, form in group]
-            names = {form: f"{url}&{form}" for form in _frequent(forms, frequency) if form and slot}
-            yield _divided(url, [page for page, _ in group], forms, names)
+    slots = [max(query, key=variety.__getitem__) for query in queries]
+    names = {name: n for name, n in _frequent(slots, frequency).items() if variety[name] > 1}
+    for slot, own in _branches(list(zip(rows, queries, strict=True)), slots, names, ""):
+        if len(own) >= frequency:
+            url = f"{path}?{slot}=*" if slot else path
+            forms = [
+                "&".join(f"{n}={v}" for n, v in q.items() if n != slot and variety[n] > 1) for _, q in own
+            ]
+            parts = _branches([row[0] for row, _ in own], forms, _frequent(forms, frequency), "")
+            sections = [(f"{url}&{form}", pages) for form, pages in parts if form and slot]
+            yield _divided(url, [row for row, _ in own], sections)
 
 
-def _forms(values: list[str]) -> list[str]:
-    """Write runs of digits as `#`, unless the values are so few that they are categories."""
-    if len(set(values)) <= min(MAX_SECTIONS, len(values) // MAX_SECTIONS):
-        return values
-    return _ZEROS.sub("#", "\n".join(mask_digits(values))).split("\n")
+def _frequent(values: list[str], frequency: int) -> dict[str, int]:
+    return {value: n for value, n in Counter(values).items() if n >= frequency and value and "*" not in value}
 
 
-def _frequent(forms: list[str], frequency: int) -> dict[str, int]:
-    counts = [
-        (-n, form) for form, n in Counter(forms).items() if frequency <= n < len(forms) and "*" not in form
-    ]
-    return {form: -n for n, form in sorted(counts)[:MAX_SECTIONS]}
+def _branches(
+    rows: list[T], values: list[str], frequent: dict[str, int], other: str
+) -> list[tuple[str, list[T]]]:
+    """Group rows by their value. Those whose value is not frequent go under `other`."""
+    if not frequent or len(rows) in frequent.values():
+        return [(next(iter(frequent), other), rows)]
+    branches: dict[str, list[T]] = {value: [] for value in [*sorted(frequent), other]}
+    rest = branches[other]
+    for row, value in zip(rows, values, strict=True):
+        branches.get(value, rest).append(row)
+    return list(branches.items())
 
 
-def _divided(url: str, pages: list[Page], forms: list[str], names: dict[str, str]) -> Home:
-    if not names:
-        return Home(url, pages)
-    rest: list[Page] = []
-    sections: dict[str, list[Page]] = {form: [] for form in names}
-    for page, form in zip(pages, forms, strict=True):
-        sections.get(form, rest).append(page)
+def _divided(url: str, rows: list[Row], sections: list[Section]) -> Home:
+    """Order a pattern's pages so that each of its largest sections is a range."""
     home = Home(url, [])
-    for form, own in sections.items():
-        home.sections.append((names[form], len(home.pages), len(home.pages) + len(own)))
-        home.pages += own
-    home.pages += rest
+    narrower = [section for section in sections if section[0] != url and len(section[1]) < len(rows)]
+    for name, pages in sorted(narrower, key=lambda section: -len(section[1]))[:MAX_SECTIONS]:
+        home.sections.append((name, len(home.pages), len(home.pages) + len(pages)))
+        home.pages += pages
+    placed = {page.address for page in home.pages}
+    home.pages += [page for page, _ in rows if page.address not in placed]
     return home
-
-
-def _slot(fillers: list[str]) -> str:
-    ending = commonprefix([filler[::-1] for filler in fillers])[::-1]
-    extension = ending[ending.rindex(".") :] if "." in ending else ""
-    stems = "".join(filler.removesuffix(extension) for filler in fillers)
-    return next((s.pattern for s in _SHAPES if s.fullmatch(stems)), "[^/?]+") + re.escape(extension)
-
-
-def _literal(part: str) -> str:
-    # Possessive, so that no address can make the expression backtrack.
-    return re.escape(part).replace(r"\#", r"\d++").replace(r"\*\.", r"(?:[^/]*\.)?").replace(r"\*", "[^&]*+")

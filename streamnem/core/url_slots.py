@@ -1,0 +1,36 @@
+"""A URL pattern as a regular expression over addresses, with each slot generalised from its fillers."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from streamnem.core.pages import Page
+
+# From the narrowest to the widest.
+_SHAPES = [re.compile(shape) for shape in (r"\d+", r"[a-z]+", r"[a-z\d]+", r"[a-z\d-]+", r"[\w-]+")]
+
+
+def url_regex(url: str, pages: Sequence[Page]) -> str:
+    """Return an expression that matches the whole address of pages like these."""
+    if url.endswith("/**"):
+        return ".+"
+    path, _, query = url.partition("?")
+    rows = [page.address.partition("?")[0].split("/") for page in pages]
+    parts = [
+        _slot([row[at] for row in rows if at < len(row)]) if part == "*" else _literal(part)
+        for at, part in enumerate(path.split("/"))
+    ]
+    wanted = "".join(rf"(?=.*[?&]{_literal(parameter)}(?:&|$))" for parameter in query.split("&") if query)
+    return rf"{wanted}{'/'.join(parts)}(?:\?.*)?"
+
+
+def _slot(fillers: list[str]) -> str:
+    ending = commonprefix([filler[::-1] for filler in fillers])[::-1]
+    extension = ending[ending.rindex(".") :] if "." in ending else ""
+    stems = "".join(filler.removesuffix(extension) for filler in fillers)
+    return next((s.pattern for s in _SHAPES if s.fullmatch(stems)), "[^/?]+") + re.escape(extension)
+
+
+def _literal(part: str) -> str:
+    # Possessive, so that no address can make the expression backtrack.
+    return re.escape(part).replace(r"\#", r"\d++").replace(r"\*\.", r"(?:[^/]*\.)?").replace(r"\*", "[^&]*+")
