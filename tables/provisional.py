@@ -1,6 +1,7 @@
 """Names that live matching found and no generation has covered yet."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from threading import Lock
 
 from msgspec import Struct, msgpack
 
@@ -10,6 +11,7 @@ from streamnem.tables.results import Results
 from streamnem.tables.store import Store
 
 NAMES = b"v/"  # + name key + NUL + class -> Provisional
+DELETES_A_WRITE = 1000  # No other thread runs during a write.
 
 
 class Provisional(Struct, frozen=True, array_like=True):
@@ -22,7 +24,8 @@ class Provisional(Struct, frozen=True, array_like=True):
 
 class ProvisionalTable:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._lock = store, Lock()
+        self._keys: list[str] | None = None
 
     def __iter__(self) -> Iterator[Entity]:
         return (found.entity for _, found in self._scan(NAMES))
@@ -44,21 +47,36 @@ class ProvisionalTable:
             if not self.get(entity.name, entity.label)
         ]
 
-    def keys(self, start: str = "", label: str = "") -> Iterator[tuple[str, str]]:
-        """Yield the name key and the class of each, in order, from this key and class."""
-        for key, _ in self._store.scan(NAMES, f"{start}\0{label}".encode(errors="replace")):
-            name, own = key[len(NAMES) :].decode().split("\0", 1)
-            yield name, own
+    def listed(self) -> Sequence[str]:
+        """Return each one's name key, NUL and class, in no order.
+
+        They are kept in memory, because a scan would step over all the names that were cleared lately.
+        """
+        if self._keys is None:
+            with self._lock:
+                self._keys = [_text(key) for key, _ in self._store.scan(NAMES)]
+        return self._keys
 
     def add(self, found: Iterable[Provisional]) -> None:
-        self._store.write(
-            {_prefix(p.entity.name) + p.entity.label.encode(): msgpack.encode(p) for p in found}
-        )
+        writes = {_prefix(p.entity.name) + p.entity.label.encode(): msgpack.encode(p) for p in found}
+        with self._lock:
+            self._store.write(writes)
+            if self._keys is not None:
+                self._keys += map(_text, writes)
 
     def clear(self, covers: Mapping[int, int]) -> list[Entity]:
         """Remove and return those that lie before the position which a generation has reached."""
-        done = {key: p.entity for key, p in self._scan(NAMES) if p.position < covers.get(p.partition, 0)}
-        self._store.write(dict.fromkeys(done))
+        with self._lock:
+            done, kept = {}, []
+            for key, found in self._scan(NAMES):
+                if found.position < covers.get(found.partition, 0):
+                    done[key] = found.entity
+                else:
+                    kept.append(_text(key))
+            keys = list(done)
+            for at in range(0, len(keys), DELETES_A_WRITE):
+                self._store.write(dict.fromkeys(keys[at : at + DELETES_A_WRITE]))
+            self._keys = kept
         return list(done.values())
 
     def _scan(self, prefix: bytes) -> Iterator[tuple[bytes, Provisional]]:
@@ -67,3 +85,7 @@ class ProvisionalTable:
 
 def _prefix(name: str) -> bytes:
     return NAMES + name_key(name).encode(errors="replace") + b"\0"
+
+
+def _text(key: bytes) -> str:
+    return key[len(NAMES) :].decode()

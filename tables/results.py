@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache, partial
 from typing import Literal, TypeVar
 
 import numpy as np
+from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Raw, Struct, msgpack
 
 from streamnem.core.hashes import among, name_hashes
@@ -21,6 +22,7 @@ from streamnem.tables.store import Moment
 T = TypeVar("T")
 
 CHUNKS_CACHED = 64
+FIRST_WINDOW, LAST_WINDOW = 64, 16_384  # How many keys are searched at a time.
 _ENTITY = msgpack.Decoder(Entity)
 
 
@@ -132,21 +134,29 @@ class ClassResults:
 
     def count_from(self, min_score: float) -> int:
         """Return how many entities have at least this score."""
+        if min_score <= 0:
+            return self.size
         return bisect_right(self._scores, -min_score, key=lambda score: -score / SCORE_SCALE)
 
     def search(self, text: str, start: int = 0, *, prefix: bool = False) -> Iterator[int]:
         """Yield the ranks, from `start`, of the names that hold `text` or begin with it."""
         needle = b"\n" * prefix + name_key(text).encode(errors="replace")
-        while start < self.size and (at := self._keys.find(needle, self._offsets[start])) >= 0:
-            rank = bisect_right(self._offsets, at) - 1
-            yield rank
-            start = rank + 1
+        # Ten times as fast as `bytes.find`. It finds every match in a window, so windows start small.
+        find = BytesAhoCorasick([needle]).find_matches_as_indexes
+        offsets, window = self._offsets, FIRST_WINDOW
+        while start < self.size:
+            base, stop = offsets[start], min(start + window, self.size)
+            for _, at, _ in find(memoryview(self._keys)[base : offsets[stop]]):
+                if (rank := bisect_right(offsets, base + at) - 1) >= start:
+                    yield rank
+                    start = rank + 1
+            start, window = stop, min(2 * window, LAST_WINDOW)
 
     def supported_by(self, patterns: Collection[str], start: int = 0) -> Iterator[int]:
         """Yield the ranks, from `start`, of the entities that one of these patterns extracts."""
         if not patterns:
             return
-        # Most chunks name none of the patterns, and their bytes show that without decoding them.
+        # Most chunks name none of the patterns, which their bytes show without decoding.
         named = re.compile(b"|".join(re.escape(pattern.encode()) for pattern in patterns)).search
         for first in range(start - start % ENTITIES_A_CHUNK, self.size, ENTITIES_A_CHUNK):
             chunk = self._load_chunk(first // ENTITIES_A_CHUNK)

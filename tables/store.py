@@ -16,7 +16,6 @@ from rocksdict import (
     Rdict,
     Snapshot,
     WriteBatch,
-    WriteOptions,
 )
 
 from streamnem.errors import StreamnemError
@@ -36,7 +35,7 @@ class Moment:
 
     def get(self, key: bytes) -> bytes | None:
         try:
-            value: bytes = self._source[key]
+            value: bytes | None = self._source[key]
         except Exception as error:
             if isinstance(error, KeyError) or str(error) == "key not found":
                 return None
@@ -108,10 +107,10 @@ class Store:
                 batch.delete(key)
             else:
                 batch.put(key, value)
-        options = WriteOptions()
-        options.sync = sync
         try:
-            self._db.write(batch, options)
+            self._db.write(batch)
+            if sync:
+                self._db.flush_wal(sync=True)  # Unlike a synced write, this lets other threads run meanwhile.
         except Exception as error:  # rocksdict raises nothing narrower.
             raise _failure("write to", self.folder, error) from error
 
