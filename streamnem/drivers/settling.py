@@ -15,6 +15,8 @@ from streamnem.tables.state import State
 
 # Set before the evidence can change, and deleted in the write that closes a generation.
 UNSETTLED = b"m/unsettled"
+# How many pages `serve` has taken in, which is also the position of the next.
+RECEIVED = b"m/received"
 
 # Told what is being done, how much of it is done, and how much there is (0 if that is not known).
 Progress = Callable[[str, int, int], object]
@@ -40,6 +42,10 @@ def is_settled(state: State) -> bool:
     )
 
 
+def pages_received(state: State) -> int:
+    return int.from_bytes(state.store.get(RECEIVED) or b"")
+
+
 def settle(
     state: State,
     mapper: Mapper = map,
@@ -51,7 +57,11 @@ def settle(
     """Close a generation that covers all that was stored before the call. Tell whether one was needed.
 
     `mapper` runs the site miner's jobs, and `rescorer` the rescorings. `covers` goes into the manifest.
+    Without it no live miner is running, and the provisional names that one left are cleared here.
     """
+    if covers is None:
+        covers = {0: pages_received(state)}
+        state.provisional.clear(covers)
     if is_settled(state):
         return False
     state.store.write({UNSETTLED: b""})
@@ -62,7 +72,7 @@ def settle(
 
     last = state.generations.current()
     manifest = Manifest(
-        number=last.manifest.number + 1, basis=basis_of(guidance, settings), covers=dict(covers or {})
+        number=last.manifest.number + 1, basis=basis_of(guidance, settings), covers=dict(covers)
     )
     job = Rescoring(state, guidance, settings, manifest, rescorer is not map)
     watch, parts, passes = last.watch | seed_watch(guidance, settings), None, 0
