@@ -216,7 +216,6 @@ def _give(
     else:
         echo_lines(f"Recorded {edit.id}: {_described(edit)}" for edit in edits)
     if wait:
-        click.echo("Rescoring...", err=True)
         after = {summary.label: summary.names for summary in source.status(math.inf).classes}
         changes = {own: after.get(own, 0) - before.get(own, 0) for own in before | after}
         lines = [

@@ -58,21 +58,16 @@ def serve(
       curl --data-binary @feed.jsonl http://127.0.0.1:6066/pages
     """
     import asyncio
-    import multiprocessing
 
     from streamnem.core.settings import change_settings
-    from streamnem.drivers.processes import Processes, default_processes
+    from streamnem.drivers.processes import default_processes
     from streamnem.drivers.serve import LiveMiner
     from streamnem.feeds.seeds import read_seeds
     from streamnem.tables.state import open_state
 
     seeds = read_seeds(seed_file) if seed_file else None
-    # One core is left to this process, which answers the queries.
-    count = max(default_processes() - 1, 1)
-    with (
-        open_state(folder, create=True) as state,
-        Processes(count, multiprocessing.get_context("spawn")) as processes,
-    ):
+    processes = max(default_processes() - 1, 1)  # One core is left to answer the queries.
+    with open_state(folder, create=True) as state:
         state.settings = change_settings(state.settings, changes)
         if seeds:
             state.feedback.append(seed_file_edits(seeds, state.feedback.log()))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
+from streamnem.cli.progress import ProgressLine
 from streamnem.cli.source import Answer, Asked
 from streamnem.drivers.serve import stored_activity
 from streamnem.drivers.settling import settle
@@ -31,7 +32,8 @@ class StateSource:
 
     def status(self, wait: float = 0) -> Status:
         if wait and self._writing:
-            settle(self._state)
+            with ProgressLine() as progress:
+                settle(self._state, progress=progress)
         deadline = time.monotonic() + wait
         while not (activity := stored_activity(self._state)).settled and time.monotonic() < deadline:
             running = self._state.store.is_locked()

@@ -3,29 +3,27 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from streamnem.core.feedback import Edit
 from streamnem.core.live import LiveMatcher
-from streamnem.core.names import name_key
 from streamnem.core.pages import Page
+from streamnem.drivers.background import Background
 from streamnem.drivers.service import Activity, Behind, Listeners
-from streamnem.drivers.settling import is_settled, settle
+from streamnem.drivers.settling import RECEIVED, is_settled, pages_received, settle
 from streamnem.errors import StreamnemError
 from streamnem.feeds.rejects import Reject
 from streamnem.tables.blocks import pack_pages
 from streamnem.tables.encoding import number
 from streamnem.tables.provisional import Provisional
-from streamnem.tables.results import Results
 from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 
 T = TypeVar("T")
 
-RECEIVED = b"m/received"  # How many pages have been taken in, which is also the next one's position.
 RESCORE_SECONDS = 2.0
 MAX_LAG = 2_000_000  # Pages that no rescoring has covered. Senders are refused beyond it.
 MAX_WRITES_WAITING = 64
@@ -34,25 +32,22 @@ RETRY_SECONDS = 5.0
 log = logging.getLogger(__name__)
 
 
-class Stopping(Exception):
-    """Ends a rescoring early. The next start finishes it."""
-
-
 class LiveMiner:
-    """A `Service`. One thread writes pages and edits, another rescores, and `mapper` does the heavy work."""
+    """A `Service`. One thread writes pages and edits, another rescores, and `processes` do its heavy work."""
 
     def __init__(
-        self, state: State, mapper: Mapper = map, interval: float = RESCORE_SECONDS, max_lag: int = MAX_LAG
+        self, state: State, processes: int = 0, interval: float = RESCORE_SECONDS, max_lag: int = MAX_LAG
     ) -> None:
         self.state, self.listeners = state, Listeners()
-        self._mapper, self._interval, self._max_lag = mapper, interval, max_lag
+        self._interval, self._max_lag = interval, max_lag
+        self._background = Background(processes) if processes else None
         self._writer = ThreadPoolExecutor(1, "writer")
         self._rescorer = ThreadPoolExecutor(1, "rescorer")
-        self._received = int.from_bytes(state.store.get(RECEIVED) or b"")
+        self._received = pages_received(state)
         self._covered = state.generations.current().manifest.covers.get(0, 0)
         # Each write is a change. The first stands for whatever an earlier run left unfinished.
         self._changes, self._settled_changes = 1, 0
-        self._writes_waiting, self._problem, self._stopping = 0, "", False
+        self._writes_waiting, self._problem = 0, ""
         self._changed, self._urgent, self._rescored = asyncio.Event(), asyncio.Event(), asyncio.Condition()
         self._totals = state.sites.totals()
         self._matcher = self._new_matcher()
@@ -93,9 +88,11 @@ class LiveMiner:
         try:
             yield
         finally:
-            self._stopping = True
             task.cancel()
             await asyncio.wait([task])
+            if self._background:
+                self._background.stop()
+                self._rescorer.submit(self._background.close)
             self._rescorer.shutdown()
             self._writer.shutdown()
 
@@ -145,13 +142,8 @@ class LiveMiner:
         self.state.sites.add(pack_pages(pages), {RECEIVED: number(received, 8)}, sync=True)
         self._received = received
         self.state.rejects.add(rejects)
-        results = self.state.generations.current()
-        found = [
-            Provisional(entity, 0, position)
-            for entity in self._matcher.match(pages)
-            if not _holds(results, entity.label, entity.name)
-            and not self.state.provisional.get(entity.name, entity.label)
-        ]
+        new = self.state.provisional.unknown(self._matcher.match(pages), self.state.generations.current())
+        found = [Provisional(entity, 0, position) for entity in new]
         self.state.provisional.add(found)
         return found
 
@@ -187,28 +179,16 @@ class LiveMiner:
             self._rescored.notify_all()
 
     def _settle(self, received: int) -> bool:
-        mapper = self._stoppable
-        closed = settle(
-            self.state, mapper, rescorer=map if self._mapper is map else mapper, covers={0: received}
-        )
+        mapper: Mapper = self._background or map
+        closed = settle(self.state, mapper, rescorer=mapper, covers={0: received})
         self._totals = self.state.sites.totals()
         return closed
-
-    def _stoppable(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
-        for result in self._mapper(function, jobs):
-            if self._stopping:
-                raise Stopping
-            yield result
-
-
-def _holds(results: Results, label: str, name: str) -> bool:
-    return label in results.classes and results.classes[label].rank_of(name_key(name)) is not None
 
 
 def stored_activity(state: State) -> Activity:
     """Return how a state stands, as far as its tables tell."""
     totals, settled = state.sites.totals(), is_settled(state)
-    received = int.from_bytes(state.store.get(RECEIVED) or b"")
+    received = pages_received(state)
     return Activity(
         pages=totals.pages,
         sites=totals.sites,

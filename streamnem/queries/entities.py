@@ -2,8 +2,8 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterator
-from heapq import merge
-from itertools import islice, takewhile
+from heapq import heapify, heappop, merge
+from itertools import chain, groupby, islice, takewhile
 from typing import Annotated
 
 from msgspec import Meta, Struct, field, json
@@ -17,8 +17,6 @@ from streamnem.queries.scope import classes_meant, known_pattern, patterns_of
 from streamnem.tables.results import ClassResults, Results
 from streamnem.tables.state import State
 
-# Provisional names have no index, so one page of a listing looks at no more than this many.
-PROVISIONAL_SCANNED = 5000
 _AFTER_EVERY_KEY = "\U0010ffff" * 2
 
 Score = Annotated[float, Meta(ge=0, le=1)]
@@ -43,7 +41,7 @@ class Export(Selection, frozen=True):
 
 
 class EntityPage(Struct, frozen=True):
-    """`next` is null on the last page; an earlier one may be short. `total` is null if it is not known."""
+    """`next` is null on the last page. `total` leaves provisional names out, and is null for a search."""
 
     generation: int
     entities: list[Entity]
@@ -90,6 +88,7 @@ class Selected:
         self.labels = classes_meant(state, results, selection.label)
         self._min_score = selection.min_score
         self._search, self._prefix = name_key(selection.search), name_key(selection.prefix)
+        self.text = self._prefix or self._search
         self._patterns = _patterns_meant(results, self.labels, selection)
 
     def __iter__(self) -> Iterator[Entity]:
@@ -102,8 +101,8 @@ class Selected:
         stop = own.count_from(self._min_score)
         if self._patterns is not None:
             ranks = own.supported_by(self._patterns, start)
-        elif self._prefix or self._search:
-            ranks = own.search(self._prefix or self._search, start, prefix=bool(self._prefix))
+        elif self.text:
+            ranks = own.search(self.text, start, prefix=bool(self._prefix))
         else:
             return iter(range(start, stop))
         return (rank for rank in takewhile(stop.__gt__, ranks) if self.takes_key(own.key(rank)))
@@ -116,7 +115,7 @@ class Selected:
         return supported and entity.score >= self._min_score
 
     def count(self) -> int | None:
-        if self._search or self._prefix or self._patterns is not None:
+        if self.text or self._patterns is not None:
             return None
         return sum(self.results.classes[label].count_from(self._min_score) for label in self.labels)
 
@@ -124,18 +123,12 @@ class Selected:
 def list_entities(state: State, asked: Listing) -> EntityPage:
     """List entities, best score first, and then the provisional ones."""
     selected, cursor = Selected(state, asked), _read_cursor(asked.cursor)
-    entities = (
-        [] if cursor and cursor.provisional else list(islice(_best_first(selected, cursor), asked.limit + 1))
-    )
-    last: _Cursor | None
-    if len(entities) > asked.limit:
-        entities.pop()
-        last = _Cursor(False, entities[-1].score, entities[-1].label, name_key(entities[-1].name))
+    if cursor and cursor.provisional:
+        listed = _provisional(state, selected, cursor)
     else:
-        start = cursor if cursor and cursor.provisional else _Cursor(True, 0, "", "")
-        more, last = _provisional(state, selected, start, asked.limit - len(entities))
-        entities += more
-    following = urlsafe_b64encode(json.encode(last)).decode() if last else None
+        listed = chain(_best_first(selected, cursor), _provisional(state, selected, None))
+    entities = list(islice(listed, asked.limit))
+    following = _cursor_at(entities[-1]) if next(listed, None) else None
     return EntityPage(selected.results.manifest.number, entities, following, selected.count())
 
 
@@ -176,20 +169,23 @@ def _best_first(selected: Selected, cursor: _Cursor | None) -> Iterator[Entity]:
     return merge(*streams, key=lambda entity: -entity.score)
 
 
-def _provisional(
-    state: State, selected: Selected, last: _Cursor, room: int
-) -> tuple[list[Entity], _Cursor | None]:
-    found: list[Entity] = []
-    place = last.key, last.label
-    for scanned, (key, label) in enumerate(row for row in state.provisional.keys(*place) if row != place):
-        if len(found) == room or scanned == PROVISIONAL_SCANNED:
-            return found, _Cursor(True, 0, place[1], place[0])
-        place = key, label
+def _provisional(state: State, selected: Selected, cursor: _Cursor | None) -> Iterator[Entity]:
+    """Yield the provisional entities, by key and class, that the generation has not confirmed."""
+    after, text = f"{cursor.key}\0{cursor.label}" if cursor else "", selected.text
+    rows = [row for row in state.provisional.listed() if text in row and row > after]
+    heapify(rows)
+    for row, _ in groupby(heappop(rows) for _ in range(len(rows))):
+        key, label = row.split("\0", 1)
         if selected.takes_key(key) and label in selected.labels:
             entity = state.provisional.get(key, label)
             if entity and selected.takes(entity) and selected.results.classes[label].rank_of(key) is None:
-                found.append(entity)
-    return found, None
+                yield entity
+
+
+def _cursor_at(last: Entity) -> str:
+    return urlsafe_b64encode(
+        json.encode(_Cursor(last.provisional, last.score, last.label, name_key(last.name)))
+    ).decode()
 
 
 def _read_cursor(text: str) -> _Cursor | None:

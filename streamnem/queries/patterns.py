@@ -78,6 +78,11 @@ def review_queue(state: State, asked: Review) -> PatternPage:
         and pattern.site not in guidance.sites
         and pattern.site not in guidance.forgotten
     ]
+    # A large template yields a near miss for every class and every cut. Ask about its likeliest first.
+    refused = sorted(
+        (p for p in patterns if p.verdict != "accepted"), key=lambda p: (p.score, p.seeds + p.known, p.id)
+    )
+    patterns = [p for p in patterns if p.verdict == "accepted"] + list({p.url: p for p in refused}.values())
     patterns.sort(key=lambda p: (-p.decides, p.id))
     return _page(results.manifest.number, patterns, asked, guidance)
 

@@ -3,7 +3,6 @@ import json
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from streamnem.queries import entities
 from tests.web.running import film
 
 
@@ -74,8 +73,7 @@ async def test_a_reader_keeps_its_generation_while_the_next_is_closed(client):
     assert [(entity.label, entity.name) for entity in reading] == identities(before)
 
 
-async def test_provisional_names_follow_the_others_and_are_not_exported(client, monkeypatch):
-    monkeypatch.setattr(entities, "PROVISIONAL_SCANNED", 2)
+async def test_provisional_names_follow_the_others_and_are_not_exported(client):
     new = ["Heat", "Ronin", "Speed", "Twister", "Zodiac"]
     await client.post("/pages", [film(title, number) for number, title in enumerate(new)])
 

@@ -1,6 +1,7 @@
 import asyncio
 import gzip
 import json
+import multiprocessing
 from urllib.request import urlopen
 
 import pytest
@@ -143,6 +144,19 @@ async def test_a_forgotten_site_stays_out_and_cannot_be_undone(client):
 async def test_feedback_that_would_do_nothing_is_refused(client, feedback, status, reason):
     assert reason in (await client.post("/feedback", feedback, status))["error"]
     assert len((await client.get("/feedback"))["entries"]) == 1
+
+
+async def test_rescoring_goes_on_after_a_mining_process_is_killed(start, monkeypatch):
+    monkeypatch.setattr(serve, "RETRY_SECONDS", 0.01)
+    others = set(multiprocessing.active_children())
+    client = await start(processes=1, interval=0.01)
+    await client.feedback("reject_name", "Lisbon")
+    [child] = set(multiprocessing.active_children()) - others
+    child.kill()
+
+    await client.feedback("undo")
+
+    assert await client.names(prefix="Lisbon") == ["Lisbon"]
 
 
 def test_what_was_acknowledged_survives_a_kill(tmp_path):
