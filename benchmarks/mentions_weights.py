@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from streamnem.core.results import Entity, Example, Support
 from streamnem.text.mentions.crawl import Gazetteer
-from streamnem.text.mentions.features import Candidate
+from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.general import FORMAT, shipped_path
 from streamnem.text.mentions.judge import examples
 from streamnem.text.mentions.reading import Reading, folded

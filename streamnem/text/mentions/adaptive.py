@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import Struct
 from scipy import sparse
 from scipy.special import entr
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from streamnem.text.mentions.features import FEATURES, Matrix
+from streamnem.text.mentions.features import FEATURES, Matrix, meaning
+from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.general import SIGNALS, Model, probability
 from streamnem.text.mentions.reading import Reading
 
@@ -20,22 +22,50 @@ MAX_TERMS = 2000  # and the best 2,000 by information gain.
 GRAM = 4
 STRENGTH = 1.0  # The inverse of the penalty on the name's weights.
 GENERAL_SCALE = 0.1  # Keeps the classifier from merely copying the features that labelled its texts.
+COHERENCE_RANGE = (0.35, 0.55)  # What tweets show. Other kinds of text must not get extreme answers from it.
 UNTRAINED = {"general": 0.5, "adaptive": 0.5}
 
 
-def adapt(model: Model, texts: Sequence[Reading], rows: Matrix, log_odds: Matrix) -> Matrix:
+class Sample(Struct, frozen=True):
+    """One name's texts: their general features, their frequent terms, and how alike they are."""
+
+    rows: Matrix
+    terms: sparse.csr_array
+    coherence: float
+
+    @classmethod
+    def of(cls, candidates: Sequence[Candidate], rows: Matrix) -> "Sample":
+        return cls(rows, _term_matrix([each.text for each in candidates]), _coherence(candidates))
+
+    def signals(self, log_odds: Matrix) -> Matrix:
+        """Return the columns named in `SIGNALS`."""
+        column = dict(zip(FEATURES, self.rows.T, strict=True))
+        found = (
+            log_odds,
+            _own_classifier(self.terms, self.rows, probability(log_odds)),
+            log_odds.mean(),
+            np.log(column["lower_case"].mean() + 0.02),
+            self.coherence,
+            column["longer_full_name"],
+            column["owns_its_domain"],
+        )
+        return np.column_stack(np.broadcast_arrays(*found))
+
+
+def adapt(model: Model, candidates: Sequence[Candidate], rows: Matrix, log_odds: Matrix) -> Matrix:
     """Revise the log odds of one name's texts. `rows` holds their general features."""
-    if len({text.folded for text in texts}) < MIN_TEXTS:
+    if len({each.text.folded for each in candidates}) < MIN_TEXTS:
         return log_odds
-    return combine(model, signals(term_matrix(texts), rows, log_odds))
+    return combine(model, Sample.of(candidates, rows).signals(log_odds))
 
 
 def combine(model: Model, found: Matrix) -> Matrix:
     weights = model.adaptive_weights or UNTRAINED
-    return found @ np.array([weights.get(signal, 0) for signal in SIGNALS]) + model.adaptive_bias
+    log_odds: Matrix = found @ np.array([weights.get(signal, 0) for signal in SIGNALS])
+    return log_odds + model.adaptive_bias
 
 
-def term_matrix(texts: Sequence[Reading]) -> sparse.csr_array:
+def _term_matrix(texts: Sequence[Reading]) -> sparse.csr_array:
     """Say which texts hold which of the frequent words and character 4-grams."""
     terms = list(map(_terms, texts))
     counts = Counter(term for found in terms for term in found)
@@ -43,18 +73,12 @@ def term_matrix(texts: Sequence[Reading]) -> sparse.csr_array:
     return sparse.csr_array(CountVectorizer(analyzer=list, vocabulary=frequent or [""]).transform(terms))
 
 
-def signals(terms: sparse.csr_array, rows: Matrix, log_odds: Matrix) -> Matrix:
-    """Return the columns named in `SIGNALS`."""
-    column = dict(zip(FEATURES, rows.T, strict=True))
-    found = (
-        log_odds,
-        _own_classifier(terms, rows, probability(log_odds)),
-        log_odds.mean(),
-        np.log(column["lower case"].mean() + 0.02),
-        column["has a longer full name"],
-        column["owns its domain"],
-    )
-    return np.column_stack(np.broadcast_arrays(*found))
+def _coherence(candidates: Sequence[Candidate]) -> float:
+    """The root of the texts' mean cosine. Texts of a name with one main meaning are alike."""
+    vectors = np.array(list(map(meaning, candidates)))
+    pairs = max(len(vectors) * (len(vectors) - 1), 1)
+    cosine = (np.square(vectors.sum(axis=0)).sum() - np.square(vectors).sum()) / pairs
+    return float(np.clip(np.sqrt(max(cosine, 0)), *COHERENCE_RANGE))
 
 
 def information_gain(terms: sparse.csr_array, labels: Matrix) -> Matrix:

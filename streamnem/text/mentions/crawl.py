@@ -25,16 +25,17 @@ from streamnem.text.mentions.profiles import (
 )
 from streamnem.text.mentions.reading import Reading, Term, folded, terms_of, words_of
 
+WHOLE_CLASS = "*"  # As the name of a user's profile, it stands for every member of the class.
 MEMBERS_SAMPLED = 300
 TEMPLATE_SHARE = 0.2  # A word in this share of a site's pages of a class comes from its template.
 PAGES_A_NAME = 12
 PROFILES_CACHED = 100_000
-DISTINCTIVE = 0.5  # Under this ordinariness, a title that holds the name is taken to mean the entity.
-ON_TOPIC = 0.4  # Otherwise one of its words must be this near to the class.
+DISTINCTIVE = 1.8  # From this rarity up, a title that holds the name is taken to mean the entity.
+ON_TOPIC = 0.6  # Otherwise one of its words must be this near to the class.
 
 
 class _Class(Struct, frozen=True):
-    """`template` has the stems of all words that its sites repeat, and `related` those that describe the class."""
+    """`template` has the stems that its sites repeat, and `related` those that describe the class."""
 
     topic: Topic
     related: set[Term]
@@ -56,7 +57,7 @@ class Gazetteer:
                 self._bearers[folded(alias)].setdefault(entity.label, entity)
         self._names = [name for name in self._bearers if name]
         self._automaton = AhoCorasick(self._names, implementation=Implementation.ContiguousNFA)
-        self._added = {(folded(entity.name), entity.kind): entity for entity in added}
+        self._added = {(folded(each.name), each.kind): _added_terms(each) for each in added}
         self._naming = self._pages_by_name(pages)
         self._class = cache(self._build_class)
         self.profiles = lru_cache(PROFILES_CACHED)(self._build_profiles)
@@ -69,6 +70,10 @@ class Gazetteer:
 
     def entity(self, name: str, label: str) -> Entity:
         return self._bearers[name][label]
+
+    def knows(self, entity: Description) -> bool:
+        labels = self._members if entity.name == WHOLE_CLASS else self._bearers.get(folded(entity.name), {})
+        return entity.kind in labels or (bool(labels) and not entity.kind and entity.name != WHOLE_CLASS)
 
     def _pages_by_name(self, pages: Iterable[Page]) -> dict[str, list[Page]]:
         naming: dict[str, list[Page]] = defaultdict(list)
@@ -101,12 +106,12 @@ class Gazetteer:
                         described[word(spelling)] += count
         named = words_of(label)
         related = terms_in([each] for each in [*named, *described])
-        return _Class(Topic(Counter(named), Counter(named), described), related, template)
+        return _Class(
+            Topic(Counter(named), Counter(named), described), related, template
+        )  # The label counts twice.
 
     def _build_profiles(self, name: str) -> list[Profile]:
-        bearers = sorted(
-            self._bearers.get(name, {}).values(), key=lambda entity: (-entity.score, entity.label)
-        )
+        bearers = sorted(self._bearers[name].values(), key=lambda entity: (-entity.score, entity.label))
         return with_namesakes([self._build_profile(name, entity) for entity in bearers])
 
     def _build_profile(self, key: str, entity: Entity) -> Profile:
@@ -116,11 +121,9 @@ class Gazetteer:
         for source, text in self._evidence(name, entity):
             if found := terms_of([each for each in text if each.stem not in own_class.template]):
                 terms[source] = found.keys() | terms.get(source, ())
-        if added := self._added.get((key, entity.label)) or self._added.get((key, "")):
-            for source in SOURCES:
-                terms[source] = terms_in(map(words_of, added.profile.texts(source))).union(
-                    terms.get(source, ())
-                )
+        for about in ((key, entity.label), (key, ""), (WHOLE_CLASS, entity.label)):
+            for source, found in self._added.get(about, {}).items():
+                terms[source] = found.union(terms.get(source, ()))
         return Profile(name, entity.label, sources_of(terms), own_class.topic)
 
     def _evidence(self, name: Name, entity: Entity) -> Iterator[tuple[str, list[Word]]]:
@@ -133,7 +136,7 @@ class Gazetteer:
         bearers = self._bearers[name.folded].values()
         read = {host_of(example.url) for bearer in bearers for example in _examples(bearer)}
         topic = self._class(entity.label).topic
-        distinctive = len(bearers) == 1 and name.ordinariness < DISTINCTIVE
+        distinctive = len(bearers) == 1 and name.rarity >= DISTINCTIVE
         for page in pages:
             if (host := host_of(page.url)) not in read:
                 text = without(name, words_of(page.title))
@@ -149,6 +152,10 @@ def _source(page: Page, name: Name, meant: bool) -> str | None:
     if not meant:
         return None
     return "own" if site_label(page.site) == name.folded.replace(" ", "") else "linking"
+
+
+def _added_terms(entity: Description) -> dict[str, set[Term]]:
+    return {source: terms_in(map(words_of, entity.profile.texts(source))) for source in SOURCES}
 
 
 def _examples(entity: Entity) -> list[Example]:

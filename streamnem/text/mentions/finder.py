@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct, field
 
@@ -10,13 +10,15 @@ from streamnem.core.pages import Page
 from streamnem.core.results import Entity
 from streamnem.errors import StreamnemError
 from streamnem.text.mentions.crawl import Gazetteer
-from streamnem.text.mentions.features import Candidate, Matrix
+from streamnem.text.mentions.features import Matrix
+from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.general import Model, shipped
 from streamnem.text.mentions.profiles import Description
-from streamnem.text.mentions.reading import MAX_TEXT, Reading, folded
+from streamnem.text.mentions.reading import MAX_TEXT, Reading
 
 MIN_PROBABILITY = 0.5
 MAX_LOG_ODDS = 50
+BATCH_CHARACTERS = 20_000
 
 
 class Alternative(Struct, frozen=True, gc=False):
@@ -63,8 +65,7 @@ class Finder:
         self._model = model or shipped(organisation=False)
 
     def knows(self, entity: Description) -> bool:
-        profiles = self._gazetteer.profiles(folded(entity.name))
-        return any(entity.kind in ("", profile.kind) for profile in profiles)
+        return self._gazetteer.knows(entity)
 
     def find(
         self, texts: Sequence[str], min_probability: float = MIN_PROBABILITY, *, adaptive: bool = False
@@ -72,6 +73,10 @@ class Finder:
         """Return each text's mentions, in order. Only with `adaptive` does one text bear on another."""
         if any(len(text) > MAX_TEXT for text in texts):
             raise StreamnemError(f"A text is over {MAX_TEXT:,} characters. Split it.")
+        batches = [texts] if adaptive else _batches(texts)
+        return [found for batch in batches for found in self._find(batch, min_probability, adaptive)]
+
+    def _find(self, texts: Sequence[str], min_probability: float, adaptive: bool) -> list[list[Mention]]:
         candidates: list[Candidate] = []
         readings = list(map(Reading, texts))
         hits = [self._hits(reading, candidates) for reading in readings]
@@ -101,8 +106,8 @@ class Finder:
         for place, candidate in enumerate(candidates):
             groups[candidate.profile.name.folded, candidate.profile.kind].append(place)
         for places in groups.values():
-            texts = [candidates[place].text for place in places]
-            log_odds[places] = adapt(self._model, texts, rows[places], log_odds[places])
+            own = [candidates[place] for place in places]
+            log_odds[places] = adapt(self._model, own, rows[places], log_odds[places])
 
     def _mention(
         self, text: Reading, hit: _Hit, candidates: list[Candidate], odds: list[float], min_probability: float
@@ -119,6 +124,17 @@ class Finder:
         start, end = text.original(hit.start, hit.end)
         name = self._gazetteer.entity(hit.name, best.label).name
         return Mention(start, end, text.text[start:end], name, best.label, best.probability, tuple(others))
+
+
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Bound the memory that the candidates take."""
+    first = size = 0
+    for place, text in enumerate(texts):
+        size += len(text)
+        if size > BATCH_CHARACTERS:
+            yield texts[first : place + 1]
+            first, size = place + 1, 0
+    yield texts[first:]
 
 
 def _longest(mentions: list[Mention]) -> list[Mention]:

@@ -7,18 +7,15 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from streamnem.text.mentions.features import FEATURES, WORDING_FEATURES, Candidate, Matrix, features, wording
+from streamnem.text.mentions.features import FEATURES, WORDING_FEATURES, Matrix, features, wording
+from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.lexicon import DATA
 from streamnem.text.model_files import ModelFormat
 
 # What the last step of the adaptive stage weighs.
 SIGNALS = (
-    "general",
-    "adaptive",
-    "mean general",
-    "share in lower case",
-    "longer full name",
-    "owns its domain",
+    *("general", "adaptive", "mean_general", "share_in_lower_case", "coherence"),
+    *("longer_full_name", "owns_its_domain"),
 )
 
 
@@ -62,4 +59,5 @@ def shipped(organisation: bool) -> Model:
 
 
 def probability(log_odds: Matrix) -> Matrix:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    found: Matrix = (1 + np.tanh(log_odds / 2)) / 2
+    return found

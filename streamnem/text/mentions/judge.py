@@ -7,7 +7,8 @@ import numpy as np
 
 from streamnem.errors import StreamnemError
 from streamnem.text.mentions.adaptive import adapt
-from streamnem.text.mentions.features import Candidate, Matrix
+from streamnem.text.mentions.features import Matrix
+from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.general import Model, probability, shipped
 from streamnem.text.mentions.profiles import Description, describe, with_namesakes
 from streamnem.text.mentions.reading import Reading, folded
@@ -27,7 +28,7 @@ def judge(
     for entity, places, candidates in _by_entity(questions, entities):
         general = model or shipped(entity.is_organisation)
         rows, odds = general.score(candidates)
-        log_odds[places] = adapt(general, [c.text for c in candidates], rows, odds) if adaptive else odds
+        log_odds[places] = adapt(general, candidates, rows, odds) if adaptive else odds
     return probability(log_odds)
 
 

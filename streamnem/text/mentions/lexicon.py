@@ -17,7 +17,8 @@ HAN = "\u3400-\u9fff"
 
 # Frequencies are on the Zipf scale: log10 of a word's count in a billion words.
 UNKNOWN_ZIPF = 1.5
-NUMBER_ZIPF = 4.5
+LISTED_ZIPF = 3.2  # A word that is in a vocabulary, with no frequency.
+NUMBER_ZIPF = 5.0
 STOP_WORD_ZIPF = 6.3  # From here up a word says nothing about a text's subject.
 CONTENT_WORD_ZIPF = 4.8  # From here down it counts in full.
 CHANCE_SIMILARITY = 0.2  # Nineteen words in twenty have a lower cosine with a given topic.
@@ -73,7 +74,11 @@ def word(spelling: str) -> Word:
     stem = Stemmer("english", 0).stemWord(spelling)  # A stemmer must not be shared between threads.
     row = known.rows.get(spelling) or known.rows.get(stem, 0)
     lower, capital = known.zipf[row]
-    zipf = NUMBER_ZIPF if spelling.isdigit() else max(lower, UNKNOWN_ZIPF)
+    zipf = NUMBER_ZIPF if spelling.isdigit() else lower or UNKNOWN_ZIPF
+    if not lower and not spelling.isascii() and rjieba.has_word(spelling):
+        zipf = LISTED_ZIPF
+    elif row:
+        capital = capital or LISTED_ZIPF
     return Word(stem, zipf, capital, 0 if len(spelling.encode()) == 1 else _weight(zipf), row)
 
 

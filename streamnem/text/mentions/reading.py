@@ -14,13 +14,13 @@ from streamnem.text.mentions.lexicon import HAN, Word, split, word, words
 
 Term = str | tuple[str, str]  # A stem, or two stems in a row.
 
-MAX_TEXT = 1_000_000
+MAX_TEXT = 100_000
 PASSAGE = 300  # Characters. In a longer text, a mention is judged by its own sentence.
 
 LINK = re.compile(r"(?:https?://|\bwww\.)(?:www\.)?([a-z0-9.-]*[a-z0-9])[!-~]*")
 _DOMAIN = re.compile(r"(?<![a-z0-9.-])(?:www\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})")
 _CLUSTER = regex.compile(r"((?:[!-~](?!\p{M})| (?!\s))+)|\s+|\X")
-_JOINED = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]{{2}}")
+_JOINED = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]{{2}}|n't")
 _STOP = re.compile(r"(?<=\w{3})[.!?]\s|[。！？]|\n\n")
 _CAPITALISED = re.compile(r" [A-Z]")
 

@@ -1,6 +1,6 @@
 """The files that `streamnem mentions` reads."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -93,11 +93,9 @@ def _is_object(line: str) -> bool:
 
 def _lines(path: str) -> Iterator[tuple[int, str]]:
     with open_text(path) as file:
-        yield from _numbered(file)
-
-
-def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    return ((number, line.removesuffix("\n")) for number, line in enumerate(lines, 1) if line.strip())
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                yield number, line.removesuffix("\n")
 
 
 def _decode(line: str, record: type[Record], path: str, number: int) -> Record:

@@ -12,7 +12,8 @@ from sklearn.svm import LinearSVC
 
 from streamnem.errors import StreamnemError
 from streamnem.text.mentions import adaptive
-from streamnem.text.mentions.features import FEATURES, NAME_FEATURES, Candidate, Matrix, features, wording
+from streamnem.text.mentions.features import FEATURES, NAME_FEATURES, Matrix, features, wording
+from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.general import SIGNALS, Model
 
 MIN_WORDING_TEXTS = 2000  # Fewer cannot fit a weight for each dimension of the word vectors.
@@ -20,6 +21,7 @@ MIN_ADAPTIVE_NAMES = 10
 STRENGTH = 150.0  # The inverse of the penalty on weights, for the mean loss of a text.
 CALIBRATION_STRENGTH = 100.0
 WORDING_SPREAD = 0.25
+MIN_SPREAD = 0.1  # Keeps a feature that is hardly ever seen from getting a huge weight.
 NAME_SCALE = 10.0  # Leaves each name's own bias nearly free of the penalty.
 
 # Training data seldom has text for every source. A source that it lacks takes a share of another's weight.
@@ -28,10 +30,10 @@ BORROWED = {
     "other_meanings": ("own", -1.0),
     "related": ("own", 0.5),
     "linking": ("own", 0.5),
-    "full name": ("own", 1.0),
-    "own host": ("own", 1.0),
-    "other topic": ("topic", -1.0),
-    "other topic nearby": ("topic nearby", -1.0),
+    "full_name": ("own", 1.0),
+    "own_host": ("own", 1.0),
+    "other_topic": ("topic", -1.0),
+    "other_topic_nearby": ("topic_nearby", -1.0),
 }
 
 Labels = NDArray[np.bool_]
@@ -42,16 +44,16 @@ class Examples(Struct, frozen=True):
 
     rows: Matrix
     meanings: Matrix
-    terms: sparse.csr_array
+    sample: adaptive.Sample
     labels: Labels
 
     @classmethod
     def of(cls, candidates: Sequence[Candidate], labels: Sequence[bool]) -> "Examples":
-        terms = adaptive.term_matrix([candidate.text for candidate in candidates])
-        return cls(features(candidates), wording(candidates), terms, np.array(labels))
+        rows = features(candidates)
+        return cls(rows, wording(candidates), adaptive.Sample.of(candidates, rows), np.array(labels))
 
     def signals(self, model: Model) -> Matrix:
-        return adaptive.signals(self.terms, self.rows, model.log_odds(self.rows, self.meanings))
+        return self.sample.signals(model.log_odds(self.rows, self.meanings))
 
 
 def train(names: Sequence[Examples], learner: str = "maxent") -> Model:
@@ -94,7 +96,8 @@ def _direction(learner: str, inputs: Matrix, which_name: sparse.coo_array, label
     weights: Matrix
     if learner == "bayes":  # With one variance for both sides, Gaussian naive Bayes is linear.
         bayes = GaussianNB().fit(inputs, labels)
-        return (bayes.theta_[1] - bayes.theta_[0]) / (bayes.class_prior_ @ bayes.var_ + 0.01)
+        weights = (bayes.theta_[1] - bayes.theta_[0]) / (bayes.class_prior_ @ bayes.var_ + 0.01)
+        return weights
     strength = STRENGTH / len(labels)
     classifier = (
         LinearSVC(C=strength / 4, dual=False)
@@ -114,8 +117,7 @@ def _logistic(inputs: Matrix, labels: Labels) -> tuple[Matrix, float]:
 
 
 def _spread(inputs: Matrix) -> Matrix:
-    """The floor keeps a feature that is hardly ever seen from getting a huge weight."""
-    spread: Matrix = np.maximum(inputs.std(axis=0), 0.1)
+    spread: Matrix = np.maximum(inputs.std(axis=0), MIN_SPREAD)
     return spread
 
 
