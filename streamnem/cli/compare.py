@@ -48,7 +48,7 @@ def evaluate(
     labels: str | None,
     as_json: bool,
 ) -> None:
-    """Measure precision and coverage against a reference list, or from a sample that you label.
+    """Measure a result by a reference list or a labelled sample.
 
     RESULT is an exported file, a state folder or a URL. Seeds count toward no figure. With neither
     --reference nor --labels, it draws the sample.

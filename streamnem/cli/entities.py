@@ -6,7 +6,7 @@ import click
 
 from streamnem.cli.output import open_output
 from streamnem.cli.readable import echo_lines, padded, width
-from streamnem.cli.source import Source, checked, class_option, source_options
+from streamnem.cli.source import Source, checked, class_option, source_options, text_option
 from streamnem.exports import FORMATS, Format, format_for
 
 if TYPE_CHECKING:
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 @click.command()
 @source_options()
 @class_option
-@click.option("--search", default="", metavar="TEXT", help="Only names that hold this text, in any case.")
-@click.option("--prefix", default="", metavar="TEXT", help="Only names that begin with this text.")
+@text_option("--search", metavar="TEXT", help="Only names that hold this text, in any case.")
+@text_option("--prefix", metavar="TEXT", help="Only names that begin with this text.")
 @click.option(
     "--min-score", default=0.0, type=click.FloatRange(0, 1), help="Only names with at least this score."
 )
-@click.option("--pattern", default="", metavar="ID", help="Only names that this pattern extracts.")
-@click.option("--site", default="", metavar="SITE", help="Only names that this site supplies.")
+@text_option("--pattern", metavar="ID", help="Only names that this pattern extracts.")
+@text_option("--site", metavar="SITE", help="Only names that this site supplies.")
 @click.option("--format", type=click.Choice(list(FORMATS)), help="Export in this format.")
 @click.option(
     "--output", "-o", metavar="FILE", help="Export to this file. Its suffix can stand for --format."

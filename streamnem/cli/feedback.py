@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from streamnem.cli.readable import counted, echo_json, echo_lines, table
-from streamnem.cli.source import Source, checked, class_option, json_option, source_options
+from streamnem.cli.source import Source, checked, class_option, json_option, source_options, text_option
 
 if TYPE_CHECKING:
     from streamnem.core.feedback import Edit
@@ -25,7 +25,7 @@ def verdict_options(command: Callable[..., Any]) -> Callable[..., Any]:
         wait_option,
         click.option("--site", "sites", metavar="SITE", multiple=True, help="A site. May be repeated."),
         click.option("--pattern", "ids", metavar="ID", multiple=True, help="A pattern. May be repeated."),
-        click.option("--class", "label", default="", metavar="CLASS", help="The class of the names."),
+        text_option("--class", "label", metavar="CLASS", help="The class of the names."),
         source_options(),
         click.argument("names", metavar="[NAME]...", nargs=-1),
     ):
@@ -46,7 +46,7 @@ def seeds() -> None:
 @seeds.command("add")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @source_options()
-@click.option("--class", "label", default="", metavar="CLASS", help="Their class, which may be new.")
+@text_option("--class", "label", metavar="CLASS", help="Their class, which may be new.")
 @click.option("--file", metavar="FILE", help="Add the seeds of this file, with the columns class and name.")
 @wait_option
 def add_seeds(source: Source, names: tuple[str, ...], label: str, file: str | None, wait: bool) -> None:
@@ -117,9 +117,10 @@ def accept(**options: Any) -> None:
 @click.command()
 @verdict_options
 def reject(**options: Any) -> None:
-    """Reject names, patterns or sites, and withdraw all that rested on them.
+    """Reject names, patterns or sites.
 
-    A name is rejected in every class unless you give --class, and counts against its patterns.
+    All that rested on them is withdrawn. A name is rejected in every class unless you give --class,
+    and counts against its patterns.
 
     \b
     Examples:
@@ -158,7 +159,7 @@ def forget(source: Source, sites: tuple[str, ...], yes: bool, wait: bool) -> Non
 @click.option("--list", "listing", is_flag=True, help="Instead, list the edits and their ids.")
 @wait_option
 def undo(source: Source, ids: tuple[str, ...], listing: bool, wait: bool) -> None:
-    """Undo the last edit to seeds or feedback, or the edits with these ids.
+    """Undo the last edit to seeds or feedback, or those named.
 
     \b
     Examples:

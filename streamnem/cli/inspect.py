@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from streamnem.cli.readable import echo_json, echo_lines
-from streamnem.cli.source import Source, checked, class_option, json_option, source_options
+from streamnem.cli.source import Source, checked, class_option, json_option, source_options, text_option
 from streamnem.errors import StreamnemError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument("pattern_id", metavar="[ID]", required=False)
 @source_options()
 @class_option
-@click.option("--site", default="", metavar="SITE", help="Only this site.")
+@text_option("--site", metavar="SITE", help="Only this site.")
 @click.option("--all", "everything", is_flag=True, help="Also the patterns that were refused.")
 @click.option(
     "--review", is_flag=True, help="Those you have not judged, the one that decides most names first."
@@ -33,7 +33,7 @@ def patterns(
     review: bool,
     as_json: bool,
 ) -> None:
-    """List the accepted patterns, or show one with its scores and examples.
+    """List the accepted patterns, or show one in full.
 
     \b
     Examples:

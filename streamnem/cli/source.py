@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import click
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")
 
-class_option = click.option("--class", "label", default="", metavar="CLASS", help="Only this class.")
+text_option = partial(click.option, default="", show_default=False)
+class_option = text_option("--class", "label", metavar="CLASS", help="Only this class.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

@@ -28,6 +28,8 @@ MAX_LINE_BYTES = 1 << 16  # Room for the longest name, percent-encoded.
 THREAD_SWITCH_SECONDS = 0.0002
 
 log = logging.getLogger(__name__)
+# aiohttp would log a malformed request with a traceback and the header at fault, which may be the token.
+log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 
 @asynccontextmanager
@@ -35,6 +37,7 @@ async def listening(service: Service, host: str, port: int) -> AsyncIterator[str
     """Serve HTTP for as long as the block runs, and give its URL. Port 0 takes any free one."""
     runner = web.AppRunner(
         application(service, token_for(host)),
+        logger=log,
         access_log=None,
         shutdown_timeout=SHUTDOWN_SECONDS,
         max_line_size=MAX_LINE_BYTES,

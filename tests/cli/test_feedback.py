@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from streamnem.tables.state import open_state
+from streamnem.tables.worker_offsets import claim
 from tests.web.running import mine_example, run, serve_process
 
 
@@ -81,6 +83,13 @@ def test_feedback_reaches_a_running_service_by_its_url_and_not_by_its_folder(sta
         assert "--url" in run("reject", *state, "Lisbon", status=1).stderr
         assert "(-1)" in run("reject", "--url", url, "Lisbon").stdout
     assert "Lisbon" not in names(state, "city")
+
+
+def test_a_stopped_workers_folder_takes_no_feedback_that_kafka_would_not_see(tmp_path):
+    with open_state(tmp_path, create=True) as state:
+        claim(state, "crawl", "0123")
+    for call in (["seeds", "add", "--class", "film", "Heat"], ["status", "--wait"], ["serve", "--port", 0]):
+        assert "belongs to a Kafka worker" in run(*call, "--state", tmp_path, status=1).stderr
 
 
 @pytest.mark.parametrize(
