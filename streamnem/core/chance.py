@@ -10,7 +10,7 @@ from streamnem.core.hashes import Hashes, name_sizes
 
 # Unrelated classes share some names, and how many is itself uncertain: most share none, while a tenth of
 # TV plays are also films. So the rate has a beta distribution, as firm as this many observations.
-FIRMNESS = 30
+FIRMNESS = 60
 MAX_TRIALS = 200  # Beyond this, the uncertainty of the rate is all that matters.
 # A name of this many UTF-8 bytes is a full witness. The shortest count this much.
 FULL_SIZE, LEAST_WEIGHT = 9, 0.4

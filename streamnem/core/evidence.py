@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from streamnem.core.hashes import Hashes
 from streamnem.core.text_patterns import TextPattern
 
-READING = np.dtype([("row", "<u4"), ("name", "<u4"), ("start", "<u2"), ("end", "<u2")])
+READING = np.dtype([("row", "<u4"), ("name", "<u4"), ("start", "<u2"), ("end", "<u2"), ("in_url", "?")])
 Readings = NDArray[np.void]
 
 
@@ -18,7 +18,7 @@ class Candidate(Struct, frozen=True, array_like=True):
     """A URL pattern and a text pattern, and what they extract together.
 
     The URL pattern has so many `pages`. `found` has a reading for each page that matches: its row, its name's place in the unit's names,
-    and where the name lies in the folded title. `broad` is the place of the candidate whose narrower
+    where the name lies in the folded title, and whether the URL spells it too. `broad` is the place of the candidate whose narrower
     form this is, or its own. `generated_by` lists the watched names that a window was cut around.
     """
 

@@ -7,14 +7,16 @@ import numpy as np
 
 from streamnem.core import equations
 from streamnem.core.equations import Floats
+from streamnem.core.hashes import Hashes
 from streamnem.core.judgements import Brief, Judgement
-from streamnem.core.members import Members, Places, starts_of_runs
+from streamnem.core.members import Mask, Members, Places, starts_of_runs
 
 NEVER = 127  # Later than any round.
 
 # How far one site's word is trusted, for a pattern that scores 1: this much, more as other sites confirm
-# the pattern's names, and a little more for a name on several pages.
-TRUST, FOR_AGREEMENT, FOR_PAGES = 0.5, 0.2, 0.05
+# the pattern's names, and a little more for a name on several pages. Where URLs spell the names, one
+# that its URL does not spell may be cut short or mistyped.
+TRUST, FOR_AGREEMENT, FOR_PAGES, UNSPELT = 0.5, 0.2, 0.05, 0.15
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Instances:
 def collect_instances(accepted: Sequence[Judgement], seeds: Members, brief: Brief) -> Instances:
     """Score, by (2), (4) and (6), each name that an accepted pattern supplies."""
     patterns = sorted(accepted, key=lambda j: (j.label, j.round, j.case.site))
-    hashes, pattern, pages = _extractions(patterns, brief)
+    hashes, pattern, pages, in_url = _extractions(patterns, brief)
     label, number, site = (
         np.array(column, np.intp)[pattern]
         for column in (
@@ -68,31 +70,34 @@ def collect_instances(accepted: Sequence[Judgement], seeds: Members, brief: Brie
     else:
         seeded = brief.seeds.rows_of(members) >= 0
         confirmed = (seeded | (elsewhere != NEVER))[member]
-        agreement = np.bincount(pattern, confirmed, len(patterns)) / np.bincount(
-            pattern, minlength=len(patterns)
-        ).clip(1)
+        sizes = np.bincount(pattern, minlength=len(patterns)).clip(1)
+        agreement, spelt = (np.bincount(pattern, own, len(sizes)) / sizes for own in (confirmed, in_url))
         trust = TRUST + FOR_AGREEMENT * agreement[pattern] + FOR_PAGES * (1 - 1 / pages)
+        trust -= UNSPELT * spelt[pattern] * ~in_url
         intra = _by_sites(member, site, trust * np.array([j.score for j in patterns])[pattern], seeded)
         inter = equations.instance_inter(np.ones(1), intra, np.ones(1), name)
     score = equations.combined(inter, intra, brief.settings.balance).round(4)
     return Instances(members, frequency, site[first], number[first], elsewhere, inter, intra, score)
 
 
-def _extractions(patterns: Sequence[Judgement], brief: Brief) -> tuple[np.ndarray, Places, Places]:
-    """Return each name that each pattern supplies, with the pattern and its pages, sorted by name and pattern."""
-    hashes, pages = [brief.seeds.hashes[:0]], [np.empty(0, np.intp)]
+def _extractions(patterns: Sequence[Judgement], brief: Brief) -> tuple[Hashes, Places, Places, Mask]:
+    """Return each name that each pattern supplies, sorted: the pattern, its pages, and whether a URL spells it."""
+    hashes, pages, in_url = [np.empty(0, np.uint64)], [np.empty(0, np.intp)], [np.empty(0, np.bool_)]
     for j in patterns:
-        counts = np.bincount(j.kept["name"], minlength=len(j.case.evidence.names))
+        names = j.case.evidence.names
+        counts, spelt = np.bincount(j.kept["name"], minlength=len(names)), np.zeros(len(names), np.bool_)
+        spelt[j.kept["name"][j.kept["in_url"]]] = True
         if len(brief.refused):
-            places, rows = brief.refused.find(j.case.evidence.names)
-            counts[places[brief.refused.classes[rows] == j.label]] = 0
+            places, classes = brief.refused.classes_of(names)
+            counts[places[classes == j.label]] = 0
         supplied = np.flatnonzero(counts)
-        hashes.append(j.case.evidence.names[supplied])
+        hashes.append(names[supplied])
         pages.append(counts[supplied])
+        in_url.append(spelt[supplied])
     pattern = np.repeat(np.arange(len(patterns)), [len(own) for own in hashes[1:]])
     joined = np.concatenate(hashes)
     order = joined.argsort(kind="stable")
-    return joined[order], pattern[order], np.concatenate(pages)[order]
+    return joined[order], pattern[order], np.concatenate(pages)[order], np.concatenate(in_url)[order]
 
 
 def _by_patterns(
@@ -106,7 +111,7 @@ def _by_patterns(
     return inter, equations.instance_intra(frequency, counts[classes].astype(float))
 
 
-def _by_sites(member: Places, site: Places, trust: Floats, seeded: np.ndarray) -> Floats:
+def _by_sites(member: Places, site: Places, trust: Floats, seeded: Mask) -> Floats:
     """In place of (4): the chance that some witness is right. A site is one witness, and the user another."""
     order = np.argsort(member * (site.max(initial=0) + 1) + site, kind="stable")
     first = np.flatnonzero(starts_of_runs(member[order], site[order]))

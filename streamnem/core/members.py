@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from streamnem.core.hashes import Hashes, name_hashes
 
 Places = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Members:
             np.concatenate([self.hashes, other.hashes]), np.concatenate([self.classes, other.classes])
         )
 
-    def take(self, rows: Places | NDArray[np.bool_]) -> "Members":
+    def take(self, rows: Places | Mask) -> "Members":
         return Members(self.hashes[rows], self.classes[rows])
 
     def find(self, names: Hashes) -> tuple[Places, Places]:
@@ -70,7 +71,7 @@ class Members:
         return np.bincount(self.classes, minlength=classes)
 
 
-def starts_of_runs(*columns: np.ndarray) -> NDArray[np.bool_]:
+def starts_of_runs(*columns: np.ndarray) -> Mask:
     """Mark each row that differs from the one before it."""
     starts = np.zeros(len(columns[0]), np.bool_)
     starts[:1] = True

@@ -88,7 +88,7 @@ class Publication:
 
     def _examples(self, j: Judgement, readings: Readings) -> list[Example]:
         pages = self._pages_of(j.case.key)
-        return [example_of(pages[row], start, end) for row, _, start, end in readings.tolist()]
+        return [example_of(pages[row], start, end) for row, _, start, end, _ in readings.tolist()]
 
     def _entities(self, place: int, names: "_Names") -> list[Entity]:
         label, guidance = self._brief.labels[place], self._brief.guidance

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from streamnem.core.affixes import MARK
 from streamnem.core.chance import shortfall_chance
 from streamnem.core.judgements import Judgement
+from streamnem.core.members import Mask
 
-Mask = NDArray[np.bool_]
-
-# A broad pattern is diluted when the names that only it finds are much less often known than the others.
-# Each pair is a ratio of those two rates, and how seldom chance must give one so low.
-DILUTED = (0.0, 0.2), (0.15, 0.002)
-# Less proof is needed where one section, with a template of its own, has all the known names.
-DILUTED_BY_SECTION = ((0.0, 0.5),)
+# A broad pattern is diluted when the names that only it finds are known at under this share of the rate
+# of the others, and chance would seldom make them so.
+DILUTED_RATE, DILUTED_CHANCE = 0.15, 0.002
+# If none of them is known, the chance may be this over the number of known names. Few seeds can prove little.
+UNKNOWN_CHANCE, FEW = 1.5, 5
+# No proof is needed if one section has them all, and a template with this many times as much literal text.
+OWN_TEMPLATE = 1.25
 # A narrower reading overrides a better-supported one if it finds this many times as many known names.
 OVERRIDE = 3
 # A second field of the same class, as in "A vs B", needs this share of the first one's support.
@@ -57,27 +57,22 @@ def _precedence(j: Judgement) -> tuple[object, ...]:
 
 def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
     case, size = broad.case, broad.case.sizes[broad.place]
-    parts = [case.extracts[j.place] for j in narrower if case.sizes[j.place] < size]
+    parts = [j for j in narrower if case.sizes[j.place] < size]
     if not parts:
         return False
-    own, known = case.extracts[broad.place], _known(broad)
+    if any(j.support >= broad.support and _has_own_template(j, broad) for j in parts):
+        return True
+    extra = case.extracts[broad.place] & ~case.extracts[[j.place for j in parts]].any(axis=0)
+    found, share = int(np.count_nonzero(extra & _known(broad))), np.count_nonzero(extra) / size
+    if not 0 < share < 1 or found > DILUTED_RATE * min(broad.support * share / (1 - share), broad.support):
+        return False
+    limit = DILUTED_CHANCE if found else max(DILUTED_CHANCE, UNKNOWN_CHANCE / max(broad.support, FEW))
+    return shortfall_chance(found, broad.support, share) < limit
 
-    def poorer(inside: Mask, tests: tuple[tuple[float, float], ...]) -> bool:
-        extra = own & ~inside
-        found, share = int(np.count_nonzero(extra & known)), np.count_nonzero(extra) / size
-        return 0 < share < 1 and any(
-            found * (1 - share) <= ratio * (broad.support - found) * share
-            and found <= ratio * broad.support
-            and shortfall_chance(found, broad.support, share) < chance
-            for ratio, chance in tests
-        )
 
-    sections = [j for j in narrower if j.candidate.pages < broad.candidate.pages]
-    if any(j.candidate.text == broad.candidate.text for j in sections):
-        sections = []
-    return poorer(np.logical_or.reduce(parts), DILUTED) or any(
-        poorer(case.extracts[j.place], DILUTED_BY_SECTION) for j in sections
-    )
+def _has_own_template(section: Judgement, broad: Judgement) -> bool:
+    own, other = section.candidate, broad.candidate
+    return own.pages < other.pages and own.text.size > OWN_TEMPLATE * other.text.size
 
 
 def _contest(earlier: Judgement, later: Judgement) -> None:
@@ -95,6 +90,7 @@ def _contest(earlier: Judgement, later: Judgement) -> None:
 
     # Two readings that differ only in punctuation give one name, and the tighter has it right.
     won = overlap & same_name & (mine["end"] - mine["start"] < theirs["end"] - theirs["start"])
+    won &= 2 * np.count_nonzero(won) > len(earlier.kept)  # A few names that end in "?" keep it.
     disputed = overlap & ~same_name
     if disputed.any() and _overrides(earlier, later, theirs["name"][disputed], mine["name"][disputed]):
         won |= disputed

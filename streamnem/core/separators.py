@@ -31,4 +31,4 @@ def separator_in(values: list[str]) -> str:
     # In "Up (2009) - Cast", " (0000) - " says more than " (", which a name may hold too.
     rest = [piece for value in values for piece in value.split(chosen)[1:2]]
     following = affixes(rest, "head", max(LEAST_VALUES, round(NEARLY_ALL * len(rest))))
-    return chosen + next((text for text in following if MARK.search(text)), "")
+    return chosen + next((text for text in following if MARK.search(text)), "").rstrip()

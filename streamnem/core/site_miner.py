@@ -14,7 +14,7 @@ from streamnem.core.templates import learn_patterns
 from streamnem.core.text_patterns import TextPattern
 from streamnem.core.titles import Titles, plausible, without_boilerplate
 from streamnem.core.url_patterns import Home, home_patterns, one_slot_patterns, whole_site
-from streamnem.core.url_slots import url_regex
+from streamnem.core.url_slots import Slugs, url_regex
 from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
@@ -89,7 +89,7 @@ class _Book:
     """Collects the candidates of a unit, and numbers their names."""
 
     def __init__(self, pages: list[Page], titles: Titles) -> None:
-        self.pages, self.titles = pages, titles
+        self.pages, self.titles, self.slugs = pages, titles, Slugs(pages)
         self.candidates: list[tuple[str, TextPattern, int, np.ndarray, list[int]]] = []
         self.urls: dict[str, tuple[str, int]] = {}
         self.numbers: dict[str, int] = {}
@@ -104,6 +104,7 @@ class _Book:
         table = np.fromiter(chain.from_iterable(spans), np.uint32, 3 * len(spans)).reshape(-1, 3)
         readings["row"], readings["start"], readings["end"] = table.T
         readings["name"] = self._number(names)
+        readings["in_url"] = self.slugs.spell(readings["row"].tolist(), names)
         self.candidates.append((url, text, broad, readings, self._number(generators)))
 
     def evidence(self, settings: Settings) -> Evidence:

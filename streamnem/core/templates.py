@@ -18,6 +18,7 @@ SAMPLE, SAMPLE_GROWTH, MAX_SAMPLE = 160, 50, 1000  # Titles learnt from: 160, an
 FIELD_SAMPLE = 32  # Values by which a field is judged.
 LEAST_TITLES, LEAST_SHARE = 3, 0.015  # Fewer titles than either make no template.
 SOME = 0.1  # The share of titles that makes a mere word a narrower form, and of values that must differ.
+NAMES_FIRST = 1.4  # Names mostly come first, so a later field must vary this much more to be the richer.
 MAX_FRAMES, MAX_FORMS, MAX_SPLITS, MAX_PATTERNS = 8, 3, 4, 32
 
 _TELLING = re.compile(rf"{MARK.pattern}.*\w|\w.*{MARK.pattern}|[{HAN}]{{4}}|\w \w+ \w+ \w")
@@ -124,11 +125,13 @@ class _Learner:
 
     def _split(self, field: Field, separator: str) -> Iterator[Field]:
         """Cut off the poorer end. A separator too many then stays inside the field that varies most."""
-        pieces = [value.split(separator) for value in self._values(field) if separator in value]
+        pieces = [value.split(separator) for value in self._values(field, SAMPLE) if separator in value]
         first, last = (sum(map(len, {own[at] for own in pieces})) for at in (0, -1))
         regular = sum(len(own) == len(pieces[0]) for own in pieces) >= NEARLY_ALL * len(pieces)
-        kinds: list[Kind] = ["before_last", "after_last"] if first > last else ["before", "after"]
-        if first > last and not regular:
+        kinds: list[Kind] = (
+            ["before_last", "after_last"] if NAMES_FIRST * first > last else ["before", "after"]
+        )
+        if NAMES_FIRST * first > last and not regular:
             kinds.append("before")
         return (self._cut(field, kind, separator) for kind in kinds)
 

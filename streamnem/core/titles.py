@@ -1,5 +1,6 @@
 """Titles in the forms that text patterns read, and the way back to what the page said."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ REPEATS, TIMES_USUAL, REPEATED_SHARE, REPEATS_ALWAYS = 3, 3, 0.003, 30
 
 _DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _BRACKETS = ("()", "[]", "《》", "【】")
+_BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS))}]")
 
 
 class Titles:
@@ -52,10 +54,10 @@ def without_boilerplate(pages: Sequence[Page]) -> list[str]:
 
 
 def plausible(name: str) -> bool:
-    """A name that is overlong, or has half a pair of brackets, was cut in the wrong place."""
-    return name.isalnum() or (
-        0 < len(name) <= MAX_NAME and all((a in name) == (b in name) for a, b in _BRACKETS)
-    )
+    """A name that is overlong, has half a pair of brackets or trails off was cut in the wrong place."""
+    if not 0 < len(name) <= MAX_NAME or name.endswith(".."):
+        return False
+    return not _BRACKET.search(name) or all((a in name) == (b in name) for a, b in _BRACKETS)
 
 
 def example_of(page: Page, start: int, end: int) -> Example:

@@ -20,7 +20,7 @@ MANY_WORDS, STRAY_SHARE = 6, 0.25
 MAX_BRANCHES, MAX_SECTIONS = 40, 64  # With more frequent values than this, a position holds data.
 MAX_DEPTH = 12
 
-_INDEX = re.compile(r"(?:index|default)(?:\.[a-z]+)?")
+_INDEX = re.compile(r"(?:index|default|all)(?:\.[a-z]+)?")
 _DIGIT = re.compile(r"\d")
 _ZEROS = re.compile("0+")
 

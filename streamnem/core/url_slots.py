@@ -1,4 +1,4 @@
-"""A URL pattern as a regular expression over addresses, with each slot generalised from its fillers."""
+"""The slots of a URL pattern: the regular expressions that fit their fillers, and the names that they spell."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,21 @@ from streamnem.core.pages import Page
 
 # From the narrowest to the widest.
 _SHAPES = [re.compile(shape) for shape in (r"\d+", r"[a-z]+", r"[a-z\d]+", r"[a-z\d-]+", r"[\w-]+")]
+_NOT_LETTERS = bytes(b for b in range(128) if not chr(b).isalpha() and chr(b) not in "/.=?&\n")
+_PARTS = bytes.maketrans(b".=?&", b"////")
+
+
+class Slugs:
+    """The letters in each part of some pages' addresses: `/film/17-up.html` spells "Up"."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        joined = "/\n/".join(page.address for page in pages).lower().encode()
+        self._letters = (b"/%b/" % joined.translate(_PARTS, _NOT_LETTERS)).split(b"\n")
+
+    def spell(self, rows: list[int], names: list[str]) -> list[bool]:
+        joined = "\n".join(names).encode().translate(None, _NOT_LETTERS + b"/.=?&")
+        parts, letters = (b"/%b/" % joined.replace(b"\n", b"/\n/")).split(b"\n"), self._letters
+        return [part in letters[row] for row, part in zip(rows, parts, strict=False)]
 
 
 def url_regex(url: str, pages: Sequence[Page]) -> str:
