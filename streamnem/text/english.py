@@ -9,7 +9,10 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 # How many times likelier another language must be. Short English sentences with names look foreign.
 FOREIGN_ODDS = 20
 # Words that no other widely written language has. They settle most sentences at no cost.
-_ENGLISH = re.compile(r"\b(?:the|and|with|from|that|this|were|which|have|been|his|their|they|she|it)\b")
+_ENGLISH = re.compile(
+    r"\b(?:the|and|with|from|that|this|were|which|have|been|[Hh]is|[Tt]heir|[Tt]hey|[Ss]he|it|born"
+    r"|(?:is|was|has) an?)\b"
+)
 
 
 def foreign_language(text: str) -> str | None:

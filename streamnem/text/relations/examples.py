@@ -82,12 +82,13 @@ def _text_records(lines: list[Line], name: str) -> list[tuple[int, _Record]]:
         if match := _NUMBERED.fullmatch(text):
             records.append((number, _Record(match[2][1:].removesuffix('"'), match[1])))
             in_comment = False
-        elif not records or not (in_comment or text.startswith("Comment") or _annotate(records[-1][1], text)):
+        elif records and (text.startswith("Comment") or (in_comment and not _MARK.search(text))):
+            in_comment = True
+        elif not (records and _annotate(records[-1][1], text)):
             raise StreamnemError(
-                f"{name}, line {number}: expected a numbered sentence in quotes. "
-                "Examples are JSON lines, or in the format of SemEval-2007 Task 4 or SemEval-2010 Task 8."
+                f"{name}, line {number}: expected a numbered sentence in quotes. Examples are JSON lines "
+                "(one object a line, not an array), or in SemEval's text format of 2007 or 2010."
             )
-        in_comment = in_comment or text.startswith("Comment")
     return records
 
 
