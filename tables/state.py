@@ -14,6 +14,7 @@ from streamnem.tables.provisional import ProvisionalTable
 from streamnem.tables.rejects import RejectTable
 from streamnem.tables.sites import SiteTables
 from streamnem.tables.store import Store
+from streamnem.tables.worker_offsets import APP
 
 FORMAT = 1
 FORMAT_FILE = "streamnem-format"
@@ -53,13 +54,22 @@ class State:
         self.store.write({SETTINGS: json.encode(settings)})
 
 
-def open_state(folder: str | Path, *, write: bool = False, create: bool = False) -> State:
+def open_state(
+    folder: str | Path, *, write: bool = False, create: bool = False, worker: bool = False
+) -> State:
     """Open a state folder to read, or to write, which locks it. `create` makes it if need be, and writes."""
     path = Path(folder)
     if create and not (path / FORMAT_FILE).exists():
         _create(path)
     check_format(path)
-    return State(Store(path / "tables", write or create))
+    store = Store(path / "tables", write or create)
+    if (write or create) and not worker and store.get(APP):
+        store.close()
+        raise StreamnemError(
+            f"{path} belongs to a Kafka worker, and a change to it alone would be lost. "
+            "Reach a running worker with --url."
+        )
+    return State(store)
 
 
 def check_format(folder: Path) -> None:

@@ -1,14 +1,18 @@
 """Which app a worker's state belongs to, and how far it has read the topics that have one partition."""
 
+from typing import TYPE_CHECKING
+
 from streamnem.errors import StreamnemError
 from streamnem.tables.encoding import number
-from streamnem.tables.state import State
+
+if TYPE_CHECKING:
+    from streamnem.tables.state import State
 
 APP = b"w/app"
 OFFSETS = b"w/o/"  # + what is counted -> the next offset
 
 
-def claim(state: State, app: str, identity: str) -> None:
+def claim(state: "State", app: str, identity: str) -> None:
     """Tie an empty state to an app, and refuse any other than that app's: its offsets would skip pages."""
     stored = state.store.get(APP)
     if stored is None and not any(state.store.scan(b"")):
@@ -21,7 +25,7 @@ def claim(state: State, app: str, identity: str) -> None:
 
 
 class Offsets:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: "State") -> None:
         self._store = state.store
 
     def __getitem__(self, name: str) -> int:

@@ -50,7 +50,7 @@ def work(
     _prepare_process()
     with ExitStack() as stack:
         folder = folder or stack.enter_context(TemporaryDirectory(prefix="streamnem-"))
-        state = stack.enter_context(open_state(folder, create=True))
+        state = stack.enter_context(open_state(folder, create=True, worker=True))
 
         async def join(cluster: Cluster) -> Charter:
             charter, feedback = await open_app(cluster)
