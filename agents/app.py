@@ -16,12 +16,12 @@ from faust.types import StreamT, TopicT
 from streamnem.agents.cluster import REQUEST_SECONDS
 from streamnem.agents.connection import Connection
 from streamnem.agents.inbox import Inbox
+from streamnem.agents.pacing import TICK
 from streamnem.agents.rescorer import Rescorer
 from streamnem.agents.router import Router
-from streamnem.agents.session import Reconnect, Session
+from streamnem.agents.session import Pool, Reconnect, Session
 from streamnem.agents.site_miner import SiteMiner
 from streamnem.agents.stores import Changelog, EvidenceChangelog, SitesChangelog, StateTable
-from streamnem.tables.sites import Mapper
 
 TICK_SECONDS = 0.25
 TRIM_SECONDS = 60.0
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 class Agents:
     """One worker's share of the app, from connecting until a failure or the end."""
 
-    def __init__(self, session: Session, mining: Mapper, scoring: Mapper) -> None:
+    def __init__(self, session: Session, mining: Pool, scoring: Pool) -> None:
         self._session, state, partitions = session, session.replica.state, session.charter.partitions
         self.sites, self.evidence = SitesChangelog(state, partitions), EvidenceChangelog(state, partitions)
         self.inbox, self.miner = Inbox(session, self.sites), SiteMiner(session, self.sites, mining)
@@ -78,16 +78,18 @@ class Agents:
 
         @app.agent(ticks)
         async def rescorer(stream: StreamT[bytes]) -> None:
-            async for _ in stream:
-                self.rescorer.tick()
+            async for kind in stream:
+                self.rescorer.tick(kind)
 
         async def tick() -> None:
             await self.miner.post_standings()
             if not app.rebalancing:
                 with suppress(IllegalStateError, AssertionError):  # A rebalance has just begun.
                     await self.inbox.rewind(app.consumer)
-            if self.evidence.owned and self.rescorer.has_work():
-                await ticks.send(value=b"tick")
+            if not self.evidence.assigned:
+                session.problems.pop("rescorer", None)
+            elif self.evidence.owned and self.rescorer.has_work():
+                await ticks.send(value=TICK)
 
         app.timer(TICK_SECONDS)(tick)
         app.timer(TRIM_SECONDS)(self.inbox.trim)

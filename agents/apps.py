@@ -34,17 +34,11 @@ async def open_replay(
     if not await cluster.exists(pages):
         raise StreamnemError(f"There is no topic {pages} on {cluster.connection}. Check --app and --broker.")
     start = await _start(cluster, pages, since_ms)
-    proposal = Charter(
-        pages, partitions or (source.charter or Charter(pages)).partitions, start if since_ms else {}
-    )
-    charter, feedback = await found_app(
-        cluster, new, proposal, allow_expiry=True, first=[*source.edits, source.settings]
-    )
-    if (
-        charter.pages != pages
-        or bool(charter.start) != bool(since_ms)
-        or any(o > start[p] for p, o in charter.start.items())
-    ):
+    inherited = source.charter.partitions if source.charter else PARTITIONS
+    proposal = Charter(pages, partitions or inherited, since_ms, start if since_ms else {})
+    first: list[Edit | Settings] = [*source.edits, source.settings]
+    charter, feedback = await found_app(cluster, new, proposal, allow_expiry=True, first=first)
+    if (charter.pages, charter.since_ms) != (pages, since_ms):
         raise StreamnemError(
             f"The app {new.app} exists, and reads other pages. Choose another --to, or drop that app first."
         )

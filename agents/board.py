@@ -113,6 +113,9 @@ class Board:
                 case Settled():
                     self.settled = notice
 
+    def is_between_cycles(self) -> bool:
+        return self.plan is not None and self.plan.id == self.settled.plan
+
     def stored(self, pages_partition: int, miners: int) -> Progress:
         """Return how far every site miner has stored a partition of the pages topic."""
         standings = (self.standings.get(n) or Standing(n) for n in range(miners))

@@ -16,13 +16,15 @@ from streamnem.tables.worker_pieces import Assembler, pieces
 
 
 class Charter(Struct, frozen=True):
-    """What never changes about an app. It reads `pages` from the offsets in `start`, or else from the first.
+    """What never changes about an app.
 
+    It reads `pages` from the time `since_ms`, which is at the offsets `start`.
     `id` tells it from an app that had the same name and was dropped.
     """
 
     pages: str
     partitions: int = PARTITIONS
+    since_ms: int = 0
     start: dict[int, int] = {}
     id: str = field(default_factory=lambda: token_hex(4))
     format: int = FORMAT

@@ -22,6 +22,16 @@ BATCH_BYTES = 600_000
 REPLICAS = 3  # Or as many as there are brokers.
 FETCH_WAIT_MS = 200
 
+KAFKA_FAILURES = (errors.KafkaError, errors.ConsumerStoppedError, TimeoutError)
+_SILENCES = (
+    errors.KafkaConnectionError,
+    errors.KafkaTimeoutError,
+    errors.NodeNotReadyError,
+    errors.RequestTimedOutError,
+    errors.ConsumerStoppedError,
+    TimeoutError,
+)
+
 
 class Cluster:
     def __init__(self, connection: Connection) -> None:
@@ -124,7 +134,7 @@ async def connected(connection: Connection) -> AsyncIterator[Cluster]:
                 for client in (cluster.admin, cluster.producer, cluster.probe):
                     await client.start()
             yield cluster
-    except (errors.KafkaError, TimeoutError) as error:
+    except KAFKA_FAILURES as error:
         raise StreamnemError(explain(error, connection)) from error
 
 
@@ -140,7 +150,7 @@ def with_cluster(brokers: str, work: Callable[[Cluster], Awaitable[T]]) -> T:
 
 
 def explain(error: BaseException, connection: Connection) -> str:
-    if isinstance(error, errors.KafkaConnectionError | errors.NodeNotReadyError | TimeoutError):
+    if isinstance(error, _SILENCES):
         return (
             f"Kafka at {connection} does not answer. Check that it runs, "
             f"and --broker and the {PREFIX}* variables for TLS and SASL."

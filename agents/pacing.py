@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from streamnem.agents.board import Board
 
+TICK, HURRY = b"tick", b"hurry"  # What the ticks topic holds. A worker hurries when a user waits.
 QUIET_SECONDS = 0.7  # Batches come more often than this for as long as pages do.
 REST_FACTOR = 4  # While pages keep coming, cycles take at most a fifth of the time.
 
@@ -16,23 +17,26 @@ class Pacing:
         self._positions: dict[int, int] = {}
         self._moved_at = self._ended_at = clock()
         self._took = 0.0
+        self.hurried = False
 
     def is_due(self, board: Board) -> bool:
         now, positions = self._clock(), {n: standing.position for n, standing in board.standings.items()}
         if positions != self._positions:
             self._positions, self._moved_at = positions, now
         if all(position <= board.settled.positions.get(n, 0) for n, position in positions.items()):
-            self._ended_at = max(
-                self._ended_at, now - self._interval / 2
-            )  # The start of a burst is no reason.
+            # After a long rest, the first pages of a burst should still wait for the others.
+            self._ended_at = max(self._ended_at, now - self._interval / 2)
+            self.hurried = False
             return False
+        if self.hurried:
+            return True
         if now - self._moved_at >= QUIET_SECONDS:
             return now - self._ended_at >= min(self._took, self._interval / 2)
         return now - self._ended_at >= max(self._interval, REST_FACTOR * self._took)
 
     @contextmanager
     def cycle(self) -> Iterator[None]:
-        start = self._clock()
+        start, self.hurried = self._clock(), False
         yield
         self._ended_at = self._clock()
         self._took = self._ended_at - start

@@ -4,7 +4,7 @@ These topics are read with aiokafka. Faust's global tables can skip records when
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from aiokafka import ConsumerRecord, TopicPartition
@@ -32,7 +32,7 @@ class Replica:
     def __init__(self, state: State, topics: Topics) -> None:
         self.state, self.listeners, self.board = state, Listeners(), Board()
         self._topics, self._log, self._offsets = topics, FeedbackLog(), Offsets(state)
-        self._readers: dict[str, Callable[[Sequence[ConsumerRecord]], None]] = {
+        self._readers: dict[str, Callable[[Sequence[ConsumerRecord]], Awaitable[None]]] = {
             topics.feedback: self._take_feedback,
             topics.board: self._take_notices,
             topics.results: self._take_parts,
@@ -51,15 +51,16 @@ class Replica:
             for where in consumer.assignment():
                 consumer.seek(where, self._positions[where.topic])
             while True:
-                for where, records in (
-                    await consumer.getmany(timeout_ms=500, max_records=RECORDS_AT_ONCE)
-                ).items():
-                    self._readers[where.topic](records)
+                fetched = await consumer.getmany(timeout_ms=500, max_records=RECORDS_AT_ONCE)
+                for where, records in fetched.items():
+                    await self._readers[where.topic](records)
+                    self._positions[where.topic] = records[-1].offset + 1
                     if where.topic in self._stored:
-                        self._offsets[where.topic] = records[-1].offset + 1
-                for where in consumer.assignment():
+                        self._offsets[where.topic] = self._positions[where.topic]
+                for where in consumer.assignment():  # It also passes over records that have expired.
                     self._positions[where.topic] = await consumer.position(where)
-                self.notify()
+                self._changed.set()
+                self._changed = asyncio.Event()
                 await asyncio.sleep(0)
 
     async def catch_up(self, cluster: Cluster, *topics: str) -> None:
@@ -70,10 +71,6 @@ class Replica:
         while any(self._positions[where.topic] < end for where, end in ends.items()):
             await self.changed()
 
-    def notify(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
-
     async def changed(self, seconds: float = 0.5) -> None:
         """Wait for news, but no longer than this."""
         with suppress(TimeoutError):
@@ -82,13 +79,10 @@ class Replica:
 
     def shows_settled(self) -> bool:
         """Tell whether the tables here show the last cycle's result, and it heeds all the feedback."""
-        settled = self.board.settled
-        return (settled.generation, settled.basis) == (
-            self.state.generations.current().manifest.id,
-            self.basis,
-        )
+        settled, shown = self.board.settled, self.state.generations.current().manifest
+        return settled.generation == shown.id and settled.basis == self.basis
 
-    def _take_feedback(self, records: Sequence[ConsumerRecord]) -> None:
+    async def _take_feedback(self, records: Sequence[ConsumerRecord]) -> None:
         self._log.add(records)
         self.state.feedback.append(self._log.edits)
         self.state.settings = self._log.settings
@@ -98,13 +92,13 @@ class Replica:
         self.guidance, self.settings = self.state.feedback.guidance(), self.state.settings
         self.basis = basis_of(self.guidance, self.settings)
 
-    def _take_notices(self, records: Sequence[ConsumerRecord]) -> None:
+    async def _take_notices(self, records: Sequence[ConsumerRecord]) -> None:
         before = self.board.settled
         self.board.add(records)
         if self.board.settled is not before and self.shows_settled():
-            self.state.provisional.clear(self._covered())
+            await asyncio.to_thread(self.state.provisional.clear, self._covered())
 
-    def _take_parts(self, records: Sequence[ConsumerRecord]) -> None:
+    async def _take_parts(self, records: Sequence[ConsumerRecord]) -> None:
         """A key is a generation's id and a part's name. The record without a name closes the generation."""
         generations = self.state.generations
         for record in records:
@@ -117,9 +111,9 @@ class Replica:
                 generations.discard_open()
                 for listener in list(self.listeners.generation):
                     listener(generations.current(), earlier)
-                self.state.provisional.clear(self._covered())
+                await asyncio.to_thread(self.state.provisional.clear, self._covered())
 
-    def _take_provisional(self, records: Sequence[ConsumerRecord]) -> None:
+    async def _take_provisional(self, records: Sequence[ConsumerRecord]) -> None:
         covered = self._covered()
         sent = (one for record in records for one in unpack(record.value, list[Provisional]))
         if found := [one for one in sent if one.position >= covered.get(one.partition, 0)]:
@@ -127,10 +121,10 @@ class Replica:
             for listener in list(self.listeners.provisional):
                 listener(found)
 
-    def _take_rejects(self, records: Sequence[ConsumerRecord]) -> None:
+    async def _take_rejects(self, records: Sequence[ConsumerRecord]) -> None:
         rejects = []
         for record in records:
-            with suppress(DecodeError, ValueError):  # The topic is public, so anything may be on it.
+            with suppress(DecodeError, ValueError, OverflowError):  # Others may write to this topic.
                 reject = json.decode(record.value or b"", type=Reject)
                 if not record.key or self._is_new(*map(int, record.key.split(b"/", 2))):
                     rejects.append(reject)

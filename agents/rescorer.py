@@ -13,13 +13,12 @@ from xxhash import xxh3_128_hexdigest
 
 from streamnem.agents.board import Correction, Plan, Settled, Standing, new_id
 from streamnem.agents.entities import entity_records
-from streamnem.agents.pacing import Pacing
+from streamnem.agents.pacing import HURRY, TICK, Pacing
 from streamnem.agents.scoring import Scoring, includes, score
-from streamnem.agents.session import Reconnect, Session
+from streamnem.agents.session import Pool, Reconnect, Session
 from streamnem.agents.stores import EvidenceChangelog
 from streamnem.core.rescorer import seed_watch
 from streamnem.tables.parts import Manifest, Part
-from streamnem.tables.sites import Mapper
 
 # Reports travel apart from the answer that sums them up. After so long a silence, some were lost.
 SILENCE_SECONDS = 2.5
@@ -33,13 +32,14 @@ class Superseded(Exception):
 
 
 class Rescorer:
-    def __init__(self, session: Session, evidence: EvidenceChangelog, mapper: Mapper) -> None:
-        self._session, self._evidence, self._mapper = session, evidence, mapper
+    def __init__(self, session: Session, evidence: EvidenceChangelog, pool: Pool) -> None:
+        self._session, self._evidence, self._pool = session, evidence, pool
         self._cluster, self._topics, self._replica = session.cluster, session.topics, session.replica
         self._board, self._generations = self._replica.board, self._replica.state.generations
         self._pacing, self._ticked = Pacing(session.options.interval), asyncio.Event()
 
-    def tick(self) -> None:
+    def tick(self, kind: bytes = TICK) -> None:
+        self._pacing.hurried |= kind == HURRY
         self._ticked.set()
 
     async def run(self) -> None:
@@ -51,15 +51,14 @@ class Rescorer:
                     await self._session.attempt("rescorer", self._cycle)
 
     def has_work(self) -> bool:
-        plan = self._board.plan
-        finished = plan and plan.id == self._board.settled.plan and self._replica.shows_settled()
+        finished = self._board.is_between_cycles() and self._replica.shows_settled()
         return self._pacing.is_due(self._board) or not finished
 
     async def _cycle(self) -> None:
         await self._replica.catch_up(self._cluster)
         plan, replica = self._board.plan, self._replica
         with suppress(Superseded):
-            if not plan or plan.basis != replica.basis or plan.id == self._board.settled.plan:
+            if not plan or plan.basis != replica.basis or self._board.is_between_cycles():
                 watch = self._generations.current().watch | seed_watch(replica.guidance, replica.settings)
                 plan = Plan(
                     basis=replica.basis,
@@ -96,7 +95,7 @@ class Rescorer:
         job = Scoring(
             self._replica.state, self._replica.guidance, plan.settings, plan.watch, manifest, inputs
         )
-        watch, parts, manifest = await asyncio.to_thread(next, self._mapper(score, [job]))
+        watch, parts, manifest = await self._pool.step(lambda: next(self._pool(score, [job])))
         self._check(plan)
         if self._evidence.table.changes != changes:  # A miner's former owner was still reporting.
             return plan

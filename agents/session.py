@@ -4,15 +4,14 @@ import asyncio
 import logging
 import multiprocessing
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from aiokafka.errors import KafkaError
-
 from streamnem.agents.board import Notice, records_of
 from streamnem.agents.charter import Charter
-from streamnem.agents.cluster import Cluster
+from streamnem.agents.cluster import KAFKA_FAILURES, Cluster
 from streamnem.agents.replica import Replica
 from streamnem.agents.topics import Topics
 from streamnem.drivers.processes import Processes
@@ -42,8 +41,12 @@ class Pool:
     """A mapper whose processes start when they are first needed, and again after one was killed."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
+        self._count, self._thread = count, ThreadPoolExecutor(1)
         self._processes: Processes | None = None
+
+    async def step(self, work: Callable[[], T]) -> T:
+        """Run `work` in the pool's one thread, where it cannot overlap a step of a failed session."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
         self._processes = self._processes or Processes(self._count, multiprocessing.get_context("spawn"))
@@ -75,7 +78,7 @@ class Session:
         try:
             await work()
             self.problems.pop(part, None)
-        except (KafkaError, Reconnect):
+        except (*KAFKA_FAILURES, Reconnect):
             raise
         except Exception as error:
             self.problems[part] = f"The {part} failed, and will try again: {error or type(error).__name__}"

@@ -1,14 +1,14 @@
 """The site miner's slow half: does what the rescorer's plan asks, and says on the board where it stands."""
 
-import asyncio
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from streamnem.agents.board import Answer, Intake, Plan, Standing, new_id
-from streamnem.agents.session import Session
+from streamnem.agents.cluster import BATCH_BYTES
+from streamnem.agents.session import Pool, Session
 from streamnem.agents.stores import SitesChangelog
 from streamnem.tables.evidence import Report
-from streamnem.tables.sites import Mapper
 from streamnem.tables.worker_evidence import checksum
 from streamnem.tables.worker_pieces import Record, pieces, tombstone
 
@@ -17,8 +17,8 @@ KEEP_LOST_SECONDS = 600
 
 
 class SiteMiner:
-    def __init__(self, session: Session, sites: SitesChangelog, mapper: Mapper) -> None:
-        self._session, self._sites, self._mapper = session, sites, mapper
+    def __init__(self, session: Session, sites: SitesChangelog, pool: Pool) -> None:
+        self._session, self._sites, self._pool = session, sites, pool
         self._board, self._tables = session.replica.board, session.replica.state.sites
         self._worker = new_id()
         self._intakes: dict[int, Intake] = {}
@@ -32,6 +32,7 @@ class SiteMiner:
                 await self._session.attempt("site miner", lambda: self._answer(plan, partitions))
                 await self.post_standings()
             else:
+                self._session.problems.pop("site miner", None)
                 await self._session.replica.changed()
 
     async def post_standings(self) -> None:
@@ -70,31 +71,26 @@ class SiteMiner:
             if self._is_corrected(partition):
                 table.correct(partition, self._board.corrections[partition].marks)
             self._answers.pop(partition, None)
-        await self._take_in(
-            plan, [p for p in partitions if self._intakes.get(p, Intake()).cycle != plan.cycle]
-        )
+        fresh = [p for p in partitions if self._intakes.get(p, Intake()).cycle != plan.cycle]
+        await self._take_in(plan, fresh)
         owed = self._tables.owed(plan.watch, plan.settings, table.buckets(partitions))
-        made = self._tables.reports(owed, self._mapper)
-        while reports := await asyncio.to_thread(lambda: next(made, None)):
+        made = self._tables.reports(owed, self._pool)
+        while reports := await self._pool.step(partial(_some, made)):
             if not self._sites.assigned.issuperset(partitions):
                 return
-            await self._session.cluster.send(
-                self._session.topics.evidence, await asyncio.to_thread(list, _records(reports))
-            )
+            await self._session.cluster.send(self._session.topics.evidence, _records(reports))
             self._tables.acknowledge(reports)
         for partition in partitions:
-            marks = await asyncio.to_thread(table.reported, partition)
+            marks = await self._pool.step(partial(table.reported, partition))
             self._answers[partition] = Answer(plan.id, checksum(marks), new_id())
 
     async def _take_in(self, plan: Plan, partitions: list[int]) -> None:
-        table = self._sites.table
+        table, rules = self._sites.table, (plan.settings, plan.forgotten)
         ledgers = {partition: table.ledger(partition) for partition in partitions}
-        dirty = await asyncio.to_thread(
-            self._tables.dirty, plan.settings, plan.forgotten, table.buckets(partitions)
-        )
-        digested = self._tables.digest(dirty, plan.settings, plan.forgotten, self._mapper)
+        dirty = await self._pool.step(lambda: self._tables.dirty(*rules, table.buckets(partitions)))
+        digested = self._tables.digest(dirty, *rules, self._pool)
         for _ in dirty:  # A bucket at a time, so that the worker can stop in between.
-            await asyncio.to_thread(next, digested)
+            await self._pool.step(partial(next, digested))
         for partition, ledger in ledgers.items():
             covers = {pages: progress.offset for pages, progress in ledger.progress.items()}
             totals = self._tables.totals(table.buckets([partition]))
@@ -110,6 +106,16 @@ class SiteMiner:
             self._answers.pop(partition, None)
             if now - self._held_at.setdefault(partition, now) > KEEP_LOST_SECONDS:
                 self._sites.table.drop(partition)
+
+
+def _some(made: Iterator[list[Report]]) -> list[Report]:
+    """Return the next buckets' reports, enough to fill a request."""
+    reports, size = [], 0
+    for own in made:
+        reports += own
+        if (size := size + sum(len(report.evidence) + len(report.pages) for report in own)) > BATCH_BYTES:
+            break
+    return reports
 
 
 def _records(reports: list[Report]) -> Iterator[Record]:

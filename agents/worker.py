@@ -2,16 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-
-from aiokafka.errors import KafkaError
 
 from streamnem.agents.app import Agents
 from streamnem.agents.charter import Charter, write_log
-from streamnem.agents.cluster import REQUEST_SECONDS, connected, explain
+from streamnem.agents.cluster import KAFKA_FAILURES, REQUEST_SECONDS, connected, explain
 from streamnem.agents.connection import Connection
 from streamnem.agents.intake import send_pages, send_rejects
+from streamnem.agents.pacing import HURRY
 from streamnem.agents.replica import Replica
 from streamnem.agents.session import RETRY_SECONDS, Options, Pool, Session
 from streamnem.agents.topics import Topics
@@ -21,6 +20,7 @@ from streamnem.drivers.service import Activity, Behind
 from streamnem.errors import StreamnemError
 from streamnem.feeds import Reject
 from streamnem.tables.state import State
+from streamnem.tables.worker_sites import Progress
 
 STATUS_SECONDS = 3.0
 
@@ -40,7 +40,7 @@ class Worker:
         self._session: Session | None = None
         self._agents: Agents | None = None
         self._ends: dict[int, int] = {}
-        self._stopping = False
+        self._stopping, self._failure = False, ""
 
     async def run(self) -> None:
         """Work until stopped. All that a failure interrupts is still due afterwards."""
@@ -72,44 +72,39 @@ class Worker:
             await self._replica.catch_up(session.cluster, self._topics.feedback)
 
     async def activity(self) -> Activity:
-        problem = ""
+        ready = self._agents is not None and self._agents.is_ready
+        self._failure = "" if ready else self._failure
         try:
-            self._ends = await self._input_ends()
+            self._ends, problem = await self._input_ends(), ""
         except Behind as error:
             problem = str(error)
-        board, miners = self._replica.board, self._charter.partitions
-        stored = {partition: board.stored(partition, miners) for partition in self._ends}
-        standings = board.standings.values()
+        standings, stored = self._replica.board.standings.values(), self._stored(self._ends)
         totals = [standing.intake.totals for standing in standings]
-        problems = {
-            problem,
-            *(s.problem for s in standings),
-            *(self._session.problems.values() if self._session else ()),
-        }
+        problems = {problem or self._failure, *(standing.problem for standing in standings)}
         return Activity(
             pages=sum(own.pages for own in totals),
             sites=sum(own.sites for own in totals),
             url_patterns=sum(own.url_patterns for own in totals),
             received=sum(progress.received for progress in stored.values()),
             rejected=self.state.rejects.counts(),
-            lag=sum(
-                max(end - max(stored[p].offset, self._charter.start.get(p, 0)), 0)
-                for p, end in self._ends.items()
-            ),
+            lag=self._lag(self._ends),
             settled=not problem and self._covers(self._ends),
-            ready=not problem and self._agents is not None and self._agents.is_ready,
+            ready=ready and not problem,
             workers=len({standing.worker for standing in standings}) or 1,
             problem=" ".join(sorted(problems)).strip(),
         )
 
     async def wait_settled(self) -> None:
-        ends = None
+        ends, hurried, board = None, None, self._replica.board
         while True:
             with suppress(Behind):
                 ends = ends or await self._input_ends()
-                if self._covers(ends):
-                    async with self._kafka(REQUEST_SECONDS) as session:
+                async with self._kafka(REQUEST_SECONDS) as session:
+                    if self._covers(ends):
                         return await self._replica.catch_up(session.cluster, self._topics.rejected)
+                    if board.is_between_cycles() and hurried is not board.settled and not self._lag(ends):
+                        hurried = board.settled
+                        await session.cluster.send(self._topics.ticks, [(None, HURRY)])
             await self._replica.changed()
 
     async def _work(self) -> None:
@@ -123,28 +118,31 @@ class Worker:
             await self._agents.run()
 
     def _report(self, error: BaseException) -> None:
-        if isinstance(error, BaseExceptionGroup):
-            self._report(error.exceptions[0])
-        elif isinstance(error, KafkaError | TimeoutError):
-            log.error(f"Connecting again. {explain(error, self._connection)}")
-        else:
-            log.error(
-                f"Connecting again. {error}", exc_info=None if isinstance(error, StreamnemError) else error
-            )
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        self._failure = explain(error, self._connection) if isinstance(error, KAFKA_FAILURES) else str(error)
+        expected = isinstance(error, (StreamnemError, *KAFKA_FAILURES))
+        log.error(f"Connecting again. {self._failure}", exc_info=None if expected else error)
 
     async def _input_ends(self) -> dict[int, int]:
         """Return where the pages topic ends, having taken in the feedback that other workers were given."""
         async with self._kafka(STATUS_SECONDS) as session:
             await self._replica.catch_up(session.cluster, self._topics.feedback)
-            board, miners = self._replica.board, self._charter.partitions
-            stored = {p: board.stored(p, miners).offset for p in board.settled.covers}
+            stored = self._stored(self._replica.board.settled.covers)
             ends = await session.cluster.ends(self._charter.pages)
-        if any(offset > ends.get(partition, 0) for partition, offset in stored.items()):
+        if any(progress.offset > ends.get(partition, 0) for partition, progress in stored.items()):
             raise Behind(
                 f"{self._charter.pages} is shorter than what was read from it, so it was replaced. "
                 "Mine it under a new name with `streamnem replay`."
             )
         return ends
+
+    def _stored(self, partitions: Iterable[int]) -> dict[int, Progress]:
+        return {p: self._replica.board.stored(p, self._charter.partitions) for p in partitions}
+
+    def _lag(self, ends: dict[int, int]) -> int:
+        stored, start = self._stored(ends), self._charter.start
+        return sum(max(end - max(stored[p].offset, start.get(p, 0)), 0) for p, end in ends.items())
 
     def _covers(self, ends: dict[int, int]) -> bool:
         covers = self._replica.board.settled.covers
@@ -157,5 +155,5 @@ class Worker:
                 while not self._session:
                     await self._replica.changed(0.05)
                 yield self._session
-        except (KafkaError, TimeoutError) as error:
+        except KAFKA_FAILURES as error:
             raise Behind(explain(error, self._connection)) from error

@@ -159,7 +159,7 @@ def send_messages(broker: str, topic: str, messages: Iterable[tuple[str, bytes |
         (found,) = await cluster.ensure([pages_topic(topic)])
         shares = defaultdict(list)
         for key, value in messages:
-            shares[zlib.crc32(key.encode()) % found.partitions].append((None, value))
+            shares[zlib.crc32(key.encode()) % found.partitions].append((key.encode(), value))
         for partition, share in shares.items():
             await cluster.send(topic, share, partition)
 

@@ -1,0 +1,1 @@
+"""Other stream processors, doing only the first step of the job: counting URL patterns."""

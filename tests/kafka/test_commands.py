@@ -1,0 +1,139 @@
+import socket
+import subprocess
+import time
+
+import pytest
+
+from benchmarks.fleet import STREAMNEM, as_result, mined, streamnem
+from streamnem.agents.cluster import with_cluster
+from streamnem.agents.topics import Topic, Topics
+
+
+def run(*arguments, typed=""):
+    return subprocess.run(
+        [*STREAMNEM, *map(str, arguments)], input=typed, capture_output=True, text=True, timeout=300
+    )
+
+
+def refusal(*arguments):
+    done = run(*arguments)
+    assert done.returncode == 1
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def topics_of(broker, app):
+    names = with_cluster(broker.address, lambda cluster: cluster.admin.list_topics())
+    return {name for name in names if name.startswith(f"{app}.")}
+
+
+def stored(state):
+    return as_result(streamnem("entities", "--state", state, "--format", "jsonl").splitlines())
+
+
+def test_a_replay_with_other_seeds_runs_beside_the_live_app_and_can_take_its_place(
+    new_fleet, web, broker, tmp_path
+):
+    live, trial = new_fleet("--seeds", web.seeds), new_fleet(app="trial")
+    live.start("a")
+    live.send(web.pages[:4000])
+    before = live.result("a")
+    fewer = tmp_path / "fewer.csv"
+    fewer.write_text("".join(web.seeds.read_text().splitlines(keepends=True)[:41]))
+    kafka = "--broker", broker.address, "--app", live.app
+
+    streamnem("replay", *kafka, "--to", "trial", "--seeds", fewer, "--state", trial.folder / "a")
+    assert stored(trial.folder / "a") == mined(web.pages[:4000], fewer) != before == live.result("a")
+    assert run("diff", live.url("a"), trial.folder / "a", "--exit-code").returncode == 1
+
+    assert "--url" in refusal("reject", "--state", trial.folder / "a", "Vertigo")
+
+    assert "Stop them first" in refusal("drop", *kafka, "--yes")
+    live.stop("a")
+    assert run("drop", *kafka, typed="n\n").returncode == 1
+    assert len(topics_of(broker, live.app)) > 1
+    assert run("drop", *kafka, typed="y\n").returncode == 0
+    assert topics_of(broker, live.app) == {f"{live.app}.pages"}
+
+    trial.start("a")
+    live.send(web.pages[4000:])
+    assert trial.result("a") == mined(web.pages, fewer)
+    assert "new folder" in refusal("worker", *kafka, "--state", live.folder / "a", "--port", 0)
+
+
+def test_a_replay_from_a_time_leaves_earlier_pages_out(new_fleet, web, broker, tmp_path):
+    crawler = new_fleet()
+    crawler.send(web.pages[:3000])
+    time.sleep(0.01)
+    since = time.time_ns() // 1_000_000
+    crawler.send(web.pages[3000:])
+    options = "--to", "recent", "--from", since, "--seeds", web.seeds, "--state", tmp_path / "state"
+    done = run("replay", "--broker", broker.address, "--app", crawler.app, *options)
+    assert stored(tmp_path / "state") == mined(web.pages[3000:], web.seeds) != web.names
+    assert "Retention" not in done.stderr
+
+
+def test_a_replay_says_that_retention_dropped_pages(new_fleet, web, broker):
+    crawler = new_fleet()
+    crawler.send(web.pages)
+    with_cluster(broker.address, lambda cluster: cluster.trim(f"{crawler.app}.pages", {0: 100}))
+    done = run(
+        "replay", "--broker", broker.address, "--app", crawler.app, "--to", "rest", "--seeds", web.seeds
+    )
+    assert done.returncode == 0
+    assert "Retention has dropped 100 messages" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("topic", "partitions", "config", "cause"),
+    [
+        ("pages", 2, {"retention.ms": "604800000"}, "retention.ms=604800000"),
+        ("pages", 2, {"cleanup.policy": "compact"}, "cleanup.policy=compact"),
+        ("sites-changelog", 8, {"retention.bytes": "1000000"}, "retention.bytes=1000000"),
+        ("batches", 3, {}, "3 partitions, and needs 8"),
+    ],
+)
+def test_a_topic_that_would_lose_data_is_refused(broker, app, tmp_path, topic, partitions, config, cause):
+    with_cluster(
+        broker.address, lambda cluster: cluster.ensure([Topic(f"{app}.{topic}", partitions, config)])
+    )
+    message = refusal("worker", "--broker", broker.address, "--app", app, "--state", tmp_path, "--port", 0)
+    assert f"{app}.{topic}" in message
+    assert cause in message
+
+
+def test_ingest_takes_an_expiring_topic_only_on_request(broker, app, web):
+    with_cluster(
+        broker.address, lambda c: c.ensure([Topic(f"{app}.pages", 1, {"retention.ms": "604800000"})])
+    )
+    ingest = "ingest", web.feed, "--broker", broker.address, "--app", app
+    assert "--allow-expiry" in refusal(*ingest)
+    assert f"Sent {len(web.pages):,} pages" in run(*ingest, "--allow-expiry").stderr
+
+
+def test_ingest_fails_when_the_broker_refuses_a_message(broker, app, web):
+    with_cluster(
+        broker.address, lambda c: c.ensure([Topic(f"{app}.pages", 1, {"max.message.bytes": "1000"})])
+    )
+    assert "refused" in refusal("ingest", web.feed, "--broker", broker.address, "--app", app)
+
+
+def test_ingest_fails_without_a_broker(web):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert "does not answer" in refusal(
+            "ingest", web.feed, "--broker", f"127.0.0.1:{deaf.getsockname()[1]}"
+        )
+
+
+def test_a_wrong_password_is_refused_and_not_shown(broker, credentials, web, monkeypatch):
+    for name, value in (credentials | {"STREAMNEM_KAFKA_PASSWORD": "not-the-secret"}).items():
+        monkeypatch.setenv(name, value)
+    message = refusal("ingest", web.feed, "--broker", broker.secure_address)
+    assert "STREAMNEM_KAFKA_" in message
+    assert "not-the-secret" not in message
+
+
+def test_no_app_owns_a_pages_topic(broker):
+    assert not [topic for topic in Topics("crawl").own() if topic.name.endswith(".pages")]
+    assert "cannot name an app" in refusal("drop", "--broker", broker.address, "--app", "crawl.pages")
