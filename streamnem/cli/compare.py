@@ -101,7 +101,7 @@ def diff(
         {own: {row.name: row.score for row in rows} for own, rows in _read(result)[0].items()}
         for result in (before, after)
     )
-    differences = _only(label, compare(old, new, tolerance))
+    differences = _only(label, compare(old, _in_classes(new, old), tolerance))
     echo_json(differences) if as_json else echo_lines(_difference_lines(differences, limit))
     if exit_code and any(d.added or d.removed or d.changed for d in differences.values()):
         raise SystemExit(1)
@@ -141,8 +141,8 @@ def _by_class(rows: Iterable["Row"]) -> Classes:
     return {label: sorted(own, key=lambda row: -row.score) for label, own in classes.items()}
 
 
-def _in_classes(names: Seeds, classes: Classes) -> Seeds:
-    """Spell the classes of a user's file as the result does."""
+def _in_classes(names: dict[str, T], classes: Iterable[str]) -> dict[str, T]:
+    """Spell the classes of `names` as `classes` does, where only their case differs."""
     from streamnem.queries.parameters import find_class
 
     return {find_class(label, classes) or label: own for label, own in names.items()}

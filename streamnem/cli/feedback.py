@@ -93,11 +93,13 @@ def show_seeds(source: Source, label: str, as_json: bool) -> None:
     Example:
       streamnem seeds list --state crawl.state > seeds.csv
     """
-    from streamnem.exports.writers import csv_lines
+    from streamnem.exports.writers import FORMULA, csv_lines
     from streamnem.queries.feedback import SeedListing, list_seeds
 
     listed = source.ask(list_seeds, checked(SeedListing(label)))
-    rows = [(own, name) for own, names in listed.seeds.items() for name in names]
+    # A space keeps a formula text in a spreadsheet, and unlike an apostrophe is dropped from a seed.
+    pairs = ((own, name) for own, names in listed.seeds.items() for name in names)
+    rows = [[" " * bool(FORMULA.match(cell)) + cell for cell in pair] for pair in pairs]
     return echo_json(listed) if as_json else click.echo(csv_lines([("class", "name"), *rows]), nl=False)
 
 

@@ -13,7 +13,7 @@ from streamnem.errors import StreamnemError
 
 T = TypeVar("T")
 
-NICENESS = 10
+NICENESS = 5  # Queries come first, and on a busy machine a rescoring still gets its turn.
 
 
 class Stopped(Exception):

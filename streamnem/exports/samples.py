@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from streamnem.core.names import name_key
 from streamnem.errors import StreamnemError
 from streamnem.exports.reading import read_table
 from streamnem.exports.writers import Row, as_text, csv_lines
@@ -20,12 +21,15 @@ def write_sample(rows: Iterable[Row]) -> bytes:
 def read_labels(path: str) -> dict[str, list[bool]]:
     """Return each class's labels. Rows that are not labelled yet are left out."""
     labels: defaultdict[str, list[bool]] = defaultdict(list)
-    for number, (label, _, answer) in read_table(path, COLUMNS[:3]):
+    spellings: dict[str, str] = {}
+    for number, (label, name, answer) in read_table(path, COLUMNS[:3]):
+        if not (label and name):
+            raise StreamnemError(f"{path}:{number} has no class or no name. Complete the row, or remove it.")
         if answer.lower() not in ("", *RIGHT, *WRONG):
             raise StreamnemError(
                 f"{path}:{number}: {answer[:30]!r} is no label. Write y or n, or leave it empty."
             )
-        labels[label] += [answer.lower() in RIGHT] if answer else []
+        labels[spellings.setdefault(name_key(label), label)] += [answer.lower() in RIGHT] if answer else []
     if not any(labels.values()):
         raise StreamnemError(f"{path} has no labels. Write y or n in its column `correct`.")
     return labels

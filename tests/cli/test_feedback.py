@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from streamnem.feeds.seeds import parse_seeds
 from streamnem.tables.state import open_state
 from streamnem.tables.worker_offsets import claim
 from tests.web.running import mine_example, run, serve_process
@@ -40,6 +41,14 @@ def test_a_class_is_removed_and_added_again_from_its_listed_seeds(state, tmp_pat
     run("seeds", "add", *state, "--file", tmp_path / "film.csv")
 
     assert result(state) == before
+
+
+def test_a_listed_seed_is_no_formula_and_reads_back_as_it_was(state):
+    run("seeds", "add", *state, "--class", "film", "=1+1")
+    listed = run("seeds", "list", *state).stdout
+
+    assert "film, =1+1" in listed
+    assert "=1+1" in parse_seeds(listed)["film"]
 
 
 def test_a_rejected_name_goes_and_an_accepted_one_comes(state):
