@@ -22,7 +22,7 @@ from fastwarc.warc import ArchiveIterator, WarcRecordType
 from warcio.archiveiterator import ArchiveIterator as WarcioIterator
 
 from streamnem.feeds import Rejects, read_feeds, read_messages
-from streamnem.feeds.compression import zstd_module
+from streamnem.zstd import zstd
 
 RECORDS = (1_000, 300_000)
 RESPONSES = (100, 5_000)
@@ -112,7 +112,7 @@ def by_warcio(path: Path) -> int:
 CASES: list[tuple[str, Callable[[Pairs], bytes], Callable[[Path], int], Iterable[int]]] = [
     ("JSON lines", json_lines, by_streamnem, RECORDS),
     ("JSON lines, gzip", lambda pairs: gzip.compress(json_lines(pairs), 1), by_streamnem, RECORDS),
-    ("JSON lines, zstd", lambda pairs: zstd_module().compress(json_lines(pairs)), by_streamnem, RECORDS),
+    ("JSON lines, zstd", lambda pairs: zstd.compress(json_lines(pairs)), by_streamnem, RECORDS),
     ("JSON lines with times", partial(json_lines, fetched_at="2024-05-17T09:30:00Z"), by_streamnem, RECORDS),
     ("JSON lines with other keys", partial(json_lines, depth=2, tags=["a"]), by_streamnem, RECORDS),
     ("One record a message", json_lines, as_messages, RECORDS),

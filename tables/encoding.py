@@ -2,20 +2,22 @@
 
 from typing import TypeVar
 
-import zstandard
 from msgspec import msgpack
+
+from streamnem.zstd import zstd
 
 T = TypeVar("T")
 
-COMPRESSION_LEVEL = 1
+# Most values are small, and making a compressor costs as much as using it. Each call holds its lock.
+_compressor = zstd.ZstdCompressor(level=1)
 
 
 def pack(value: object) -> bytes:
-    return zstandard.compress(msgpack.encode(value), COMPRESSION_LEVEL)
+    return _compressor.compress(msgpack.encode(value), zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
-    return msgpack.decode(zstandard.decompress(data), type=kind)
+    return msgpack.decode(zstd.decompress(data), type=kind)
 
 
 def number(value: int, size: int = 4) -> bytes:

@@ -14,6 +14,7 @@ from rocksdict import (
     DBCompressionType,
     Options,
     Rdict,
+    ReadOptions,
     Snapshot,
     WriteBatch,
 )
@@ -73,10 +74,13 @@ class Store:
 
     def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
         """Yield the keys that begin with `prefix`, and their values, in order from `prefix + start`."""
-        cursor = self._db.iter()
+        bounds = ReadOptions()
+        if prefix:  # With no bound, it would step over every deleted key that follows.
+            bounds.set_iterate_upper_bound(_end_of(prefix))
+        cursor = self._db.iter(bounds)
         cursor.seek(prefix + start)
-        while cursor.valid() and (key := cursor.key()).startswith(prefix):
-            yield key, cursor.value()
+        while cursor.valid():
+            yield cursor.key(), cursor.value()
             cursor.next()
         cursor.status()  # An iterator that fails merely stops.
 
@@ -101,7 +105,7 @@ class Store:
         """
         batch = WriteBatch(raw_mode=True)
         for prefix in clear:
-            batch.delete_range(prefix, prefix + b"\xff" * 16)
+            batch.delete_range(prefix, _end_of(prefix))
         for key, value in writes.items():
             if value is None:
                 batch.delete(key)
@@ -123,6 +127,12 @@ class Store:
             # Closing flushes. A reader has nothing to flush, and says so with an error.
             if self._writable:
                 raise _failure("write to", self.folder, error) from error
+
+
+def _end_of(prefix: bytes) -> bytes:
+    """Return the first key past all that begin with `prefix`."""
+    stem = prefix.rstrip(b"\xff")
+    return stem[:-1] + bytes([stem[-1] + 1])
 
 
 def _options() -> Options:

@@ -10,7 +10,9 @@ from streamnem.core.text_patterns import Kind
 HAN = "\u3400-\u9fff"
 MARK = re.compile(r"(?:[^\w\s]|_)")
 _LETTER = rf"[^\W_{HAN}]"
-_PART_OF_WORD = re.compile(rf"{_LETTER}+$")
+_WORD = re.compile(rf"{_LETTER}+")
+# The next token, and after a word also the character that shows its end.
+_STEP = re.compile(rf"{_LETTER}++(?=[{HAN}])|{_LETTER}*+.")
 _IS_LETTER = re.compile(_LETTER)
 _TOKEN = re.compile(rf" ?(?:{_LETTER}+|[{HAN}])")
 _WORDS = re.compile(rf"(?: ?(?:{_LETTER}+|[{HAN}]))*")
@@ -38,25 +40,26 @@ def shortened(affix: str, end: Kind) -> list[str]:
 
 
 def _heads(texts: list[str], least: int) -> dict[str, int]:
-    ordered, found = sorted(texts), set()
-    # Texts with the same start are neighbours, so windows of halving width meet every large group.
-    width = len(ordered)
-    while width >= least:
-        for at in range(0, len(ordered) - width + 1, (width + 3) // 4):
-            first, last = ordered[at], ordered[at + width - 1]
-            if first[:1] == last[:1]:
-                found.add(_shared(first, last))
-        width = max(least, width * 2 // 3) if width > least else 0
-    found.discard("")
-    support = {head: bisect_left(ordered, head + _LAST) - bisect_left(ordered, head) for head in found}
-    closed = [
-        (-count, head)
-        for head, count in support.items()
-        if not any(
-            n >= count * (1 - SAME_SUPPORT) and o != head and o.startswith(head) for o, n in support.items()
-        )
-    ]
-    return {head: -count for count, head in sorted(closed)}
+    """Walk the tree of the texts' tokens. In sorted order, each branch is a run of neighbours."""
+    ordered, found = sorted(texts), dict[str, int]()
+    branches = [("", 0, len(ordered))]
+    while branches:
+        stem, at, stop = branches.pop()
+        depth = len(stem)
+        while at + least <= stop:
+            first, last = ordered[at], ordered[at + least - 1]
+            step = _STEP.match(first, depth) if first[depth : depth + 1] == last[depth : depth + 1] else None
+            if not step or step.end() == len(first) or not last.startswith(step[0], depth):
+                at += 1
+                continue
+            end = bisect_left(ordered, stem + step[0] + _LAST, at, stop)
+            if len(head := _shared(first, ordered[end - 1])) > depth:
+                found[head] = end - at
+                branches.append((head, at, end))
+                if end - at >= found.get(stem, 0) * (1 - SAME_SUPPORT):
+                    found.pop(stem, None)
+            at = end
+    return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
 
 
 def _without_first_words(tail: str) -> list[str]:
@@ -66,11 +69,8 @@ def _without_first_words(tail: str) -> list[str]:
 
 
 def _shared(first: str, last: str) -> str:
-    head = commonprefix([first, last])
-    if len(head) in (len(first), len(last)):
-        return ""  # It would leave no name.
+    """Return the whole tokens that two texts begin with, short of all of either: that would leave no name."""
+    head = commonprefix([first[:-1], last[:-1]])
     if _IS_LETTER.match(first, len(head)) or _IS_LETTER.match(last, len(head)):
-        return (
-            head[: found.start()] if (found := _PART_OF_WORD.search(head, max(0, len(head) - 64))) else head
-        )
+        return head[: len(head) - len(word[0])] if (word := _WORD.match(head[::-1])) else head
     return head

@@ -10,14 +10,10 @@ from xxhash import xxh3_64_intdigest
 
 Hashes = NDArray[np.uint64]
 
-# Spelling variants differ in punctuation and spaces. These marks tell names apart, as in C++ and C#.
-_MEANINGFUL = b"+#&%$*"
-_IGNORED = bytes(b for b in range(32, 127) if not chr(b).isalnum() and b not in _MEANINGFUL)
-_WIDE_PUNCTUATION = "".join(
-    map(chr, [0xA1, 0xAB, 0xB7, 0xBB, 0xBF, *range(0x2010, 0x2028), *range(0x3001, 0x3003)])
-)
-_BRACKETS = "〈〉《》「」『』【】〔〕・"
-_BETWEEN_DIGITS = re.compile(rb"([0-9])[ .,:/-]+(?=[0-9])")
+# Spelling variants differ in punctuation and spaces. Other marks tell names apart, as in C++ and C#.
+_IGNORED = "!\"'(),-./:;<=>?@[\\]^_`{|}~ ¡«·»¿‐‑‒–—―‘’‚“”„•、。〈〉《》「」『』【】〔〕・"
+_IGNORED_ASCII = _IGNORED.encode("ascii", "ignore")
+_BETWEEN_DIGITS = re.compile(rb"[0-9][ .,:/-]+(?=[0-9])")
 _SIZE = np.uint64(15)
 _HAN = range(0x3400, 0xA000)
 
@@ -26,16 +22,12 @@ def name_hashes(keys: Sequence[str], aliases: bool) -> Hashes:
     """Hash name keys. With `aliases`, the spelling variants of a name share a hash."""
     if not keys:
         return np.empty(0, np.uint64)
-    if aliases:
-        plain = [key if key.isascii() else key.translate(_variants()) for key in keys]
-        # A mark between digits stays, or 1.5 would be 15.
-        loose = _BETWEEN_DIGITS.sub(b"\\1\1", _joined(plain)).translate(None, _IGNORED).split(b"\n")
-        if b"" in loose:
-            loose = [form or key.encode() for form, key in zip(loose, keys, strict=True)]
-    else:
-        loose = _joined(keys).split(b"\n")
-    hashes = np.fromiter(map(xxh3_64_intdigest, loose), np.uint64, len(keys))
-    return hashes & ~_SIZE | np.fromiter(map(len, loose), np.uint64, len(keys)).clip(max=_SIZE)
+    text = "\n".join(keys)
+    forms = (_loose(text) if aliases else text.encode(errors="replace")).split(b"\n")
+    if b"" in forms:  # A name that is all punctuation stays as it is.
+        forms = [form or key.encode(errors="replace") for form, key in zip(forms, keys, strict=True)]
+    hashes = np.fromiter(map(xxh3_64_intdigest, forms), np.uint64, len(keys))
+    return hashes & ~_SIZE | np.minimum(np.fromiter(map(len, forms), np.uint64, len(keys)), _SIZE)
 
 
 def name_sizes(hashes: Hashes) -> Hashes:
@@ -59,17 +51,24 @@ def among(values: Hashes, ordered: Hashes) -> NDArray[np.bool_]:
     return found
 
 
-def _joined(keys: Sequence[str]) -> bytes:
-    return "\n".join(keys).encode(errors="replace")
+def _loose(text: str) -> bytes:
+    if not text.isascii():
+        codes, table = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32), _plain_characters()
+        text = (
+            np.where(codes < len(table), table.take(codes, mode="clip"), codes).tobytes().decode("utf-32-le")
+        )
+    # A mark between digits stays, or 1.5 would be 15.
+    return _BETWEEN_DIGITS.sub(lambda found: found[0][:1] + b"\1", text.encode()).translate(
+        None, _IGNORED_ASCII
+    )
 
 
 @cache
-def _variants() -> list[int | None]:
-    """A table for `str.translate` that drops punctuation and simplifies traditional characters."""
+def _plain_characters() -> NDArray[np.uint32]:
+    """A table that simplifies traditional characters, and turns other scripts' punctuation into ASCII."""
     from opencc import OpenCC
 
-    table: list[int | None] = list(range(_HAN.stop))
-    table[_HAN.start :] = map(ord, OpenCC("t2s").convert("\n".join(map(chr, _HAN)))[::2])
-    for mark in _WIDE_PUNCTUATION + _BRACKETS:
-        table[ord(mark)] = None
+    table = np.arange(_HAN.stop, dtype=np.uint32)
+    table[_HAN.start :] = list(map(ord, OpenCC("t2s").convert("\n".join(map(chr, _HAN)))[::2]))
+    table[[ord(mark) for mark in _IGNORED if not mark.isascii()]] = ord("-")
     return table

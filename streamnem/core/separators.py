@@ -8,26 +8,34 @@ from streamnem.core.affixes import HAN, MARK, affixes
 
 # Shares of the values. Punctuation separates if a fair share has it, and a word only if most do.
 FAIR_SHARE, MOST, NEARLY_ALL = 0.4, 0.6, 0.9
-LEAST_VALUES = 3
+LEAST_VALUES, FEW = 3, 6
 
-# A mark with the spaces around it, but not the point of 3.5; or one Chinese character.
-_CANDIDATES = re.compile(rf" ?(?!(?<=0)[.,]0){MARK.pattern} ?|[{HAN}]")
+# A mark with the spaces around it, but not the point of 3.5.
+_MARKS = re.compile(rf" ?{MARK.pattern}(?<!0[.,](?=0)) ?")
+_HAN = re.compile(f"[{HAN}]")
 
 
 def separator_in(values: list[str]) -> str:
     """Return the best separator, with the text that nearly always follows it, or "" if there is none."""
-    marks = Counter(
-        chain.from_iterable([dict.fromkeys(_CANDIDATES.findall(v, 1, len(v) - 1)) for v in values])
-    )
-    words = Counter(chain.from_iterable([dict.fromkeys(value.split(" ")[1:-1]) for value in values]))
-    fair, most = max(LEAST_VALUES, FAIR_SHARE * len(values)), max(LEAST_VALUES + 1, MOST * len(values))
-    found = {mark: n for mark, n in marks.items() if n >= fair and (n >= most or MARK.search(mark))}
-    found |= {f" {word} ": n for word, n in words.items() if n >= most}
+    # What many values have, one of a few has. Chinese characters and words are many, so they need two.
+    few = values[:: max(1, len(values) // FEW)][:FEW]
+    marks = set(_MARKS.findall("\n".join(value[1:-1] for value in few)))
+    words = Counter(chain.from_iterable({*_HAN.findall(v, 1, len(v) - 1), *v.split(" ")[1:-1]} for v in few))
+    shares = {
+        f" {word} " if len(word) > 1 or not _HAN.match(word) else word: MOST
+        for word, n in words.items()
+        if n > 1
+    }
+    found, inner = {}, [value[1:-1] for value in values]
+    for text, share in sorted((shares | dict.fromkeys(marks, FAIR_SHARE)).items()):
+        count = sum([text in value for value in inner])
+        if count >= max(LEAST_VALUES + (share == MOST), share * len(values)):
+            found[text] = count
     if not found:
         return ""
     # Of those that are about as frequent as any: punctuation before words, and then the leftmost.
     rivals = [text for text, n in found.items() if n >= NEARLY_ALL * max(found.values())]
-    chosen = min(rivals, key=lambda text: (not MARK.search(text), sum(v.find(text) % len(v) for v in values)))
+    chosen = min(rivals, key=lambda t: (not MARK.search(t), sum(v.find(t) % len(v) for v in values), -len(t)))
     # In "Up (2009) - Cast", " (0000) - " says more than " (", which a name may hold too.
     rest = [piece for value in values for piece in value.split(chosen)[1:2]]
     following = affixes(rest, "head", max(LEAST_VALUES, round(NEARLY_ALL * len(rest))))

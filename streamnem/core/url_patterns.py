@@ -6,7 +6,6 @@ A pattern is written as an address with `*` for each slot, and `#` for a run of 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-
 from typing import TypeVar
 
 from msgspec import Struct
@@ -18,9 +17,11 @@ from streamnem.core.titles import mask_digits
 # be genres or makers of one kind of thing, so they only make sections, and the rescorer decides.
 MANY_WORDS, STRAY_SHARE = 6, 0.25
 MAX_BRANCHES, MAX_SECTIONS = 40, 64  # With more frequent values than this, a position holds data.
+ALL_BUT_STRAYS = 0.98  # A section with this share of the pages is the pattern itself.
 MAX_DEPTH = 12
 
-_INDEX = re.compile(r"(?:index|default|all)(?:\.[a-z]+)?")
+_INDEX_NAMES = "index", "default", "all"
+_INDEX = re.compile(rf"(?:{'|'.join(_INDEX_NAMES)})(?:\.[a-z]+)?")
 _DIGIT = re.compile(r"\d")
 _ZEROS = re.compile("0+")
 
@@ -45,7 +46,7 @@ def home_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
     for page in pages:
         parts = page.address.partition("?")[0].split("/", MAX_DEPTH)
         # An index page is its folder, and so the parent of the folder's pattern.
-        if _INDEX.fullmatch(parts[-1]) and "?" not in page.address:
+        if parts[-1].startswith(_INDEX_NAMES) and _INDEX.fullmatch(parts[-1]) and "?" not in page.address:
             parts = parts[:-1] or parts
         if page.address != page.site:  # The home page is the parent of all.
             by_depth[len(parts)].append((page, parts))
@@ -148,7 +149,9 @@ def _branches(
 def _divided(url: str, rows: list[Row], sections: list[Section]) -> Home:
     """Order a pattern's pages so that each of its largest sections is a range."""
     home = Home(url, [])
-    narrower = [section for section in sections if section[0] != url and len(section[1]) < len(rows)]
+    narrower = [
+        section for section in sections if section[0] != url and len(section[1]) < ALL_BUT_STRAYS * len(rows)
+    ]
     for name, pages in sorted(narrower, key=lambda section: -len(section[1]))[:MAX_SECTIONS]:
         home.sections.append((name, len(home.pages), len(home.pages) + len(pages)))
         home.pages += pages

@@ -1,19 +1,14 @@
 """Gzip and zstd, in pieces of bounded size, up to the very byte at which a file is cut off."""
 
-import sys
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from typing import Any
 
 from streamnem.errors import StreamnemError
 from streamnem.feeds.limits import PIECE_BYTES
+from streamnem.zstd import zstd
 
 # The end of each member copies the input that is left, and an archive has a member for each record.
 _INPUT_BYTES = 64 * 1024
-
-
-def zstd_module() -> Any:
-    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 
 def decompressed(head: bytes, pieces: Iterator[bytes], name: str) -> Iterator[bytes]:
@@ -23,7 +18,7 @@ def decompressed(head: bytes, pieces: Iterator[bytes], name: str) -> Iterator[by
 
         return _members(pieces, lambda: IgzipDecompressor(flag=DECOMP_GZIP), IsalError, name)
     if head.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-        return _members(pieces, zstd_module().ZstdDecompressor, zstd_module().ZstdError, name)
+        return _members(pieces, zstd.ZstdDecompressor, zstd.ZstdError, name)
     return pieces
 
 

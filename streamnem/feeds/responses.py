@@ -8,9 +8,9 @@ import brotli
 from lxml.etree import HTMLParser, LxmlError
 from w3lib.encoding import html_to_unicode
 
-from streamnem.feeds.compression import zstd_module
 from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.rejects import BadRecord
+from streamnem.zstd import zstd
 
 # Each closing tag is sought among the open ones, so their number bounds the time. Browsers stop here too.
 MAX_OPEN_TAGS = 512
@@ -34,7 +34,7 @@ def decoded_body(body: bytes, transfer_encoding: str, content_encoding: str) -> 
     if content_encoding:
         try:
             body = _decompressed(body, content_encoding.strip().lower())
-        except (zlib.error, brotli.error, zstd_module().ZstdError):
+        except (zlib.error, brotli.error, zstd.ZstdError):
             return body  # Many crawlers store the body decoded, and keep the header.
     if len(body) > MAX_RECORD_BYTES:
         raise BadRecord(LARGE_RECORD)
@@ -64,7 +64,7 @@ def _decompressed(body: bytes, coding: str) -> bytes:
         decompressor = brotli.Decompressor()
         return bytes(decompressor.process(body, output_buffer_limit=limit)) or body
     if coding == "zstd":
-        return bytes(zstd_module().ZstdDecompressor().decompress(body, limit))
+        return bytes(zstd.ZstdDecompressor().decompress(body, limit))
     if coding in ("gzip", "x-gzip", "deflate"):
         # Servers send "deflate" both with a header and without.
         bits = (

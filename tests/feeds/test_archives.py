@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from streamnem.feeds.compression import zstd_module
+from streamnem.zstd import zstd
 
 URL = "https://films.example/1"
 PAGE = b"<!doctype html><title>Up</title>" + b"".join(b"<p>%d" % (n**3) for n in range(20_000))
@@ -45,9 +45,7 @@ ENVELOPE = {
 WAT = warc_record(json.dumps({"Envelope": ENVELOPE}).encode(), "metadata", "application/json")
 
 
-@pytest.mark.parametrize(
-    "archive", [UP, ARC, WAT, gzip.compress(UP), zstd_module().compress(UP)], ids=range(5)
-)
+@pytest.mark.parametrize("archive", [UP, ARC, WAT, gzip.compress(UP), zstd.compress(UP)], ids=range(5))
 def test_an_archive_gives_the_url_title_and_time_of_a_response(read, archive):
     reading = read(archive)
     assert (reading.pairs, reading.error) == ([(URL, "Up")], None)
@@ -103,7 +101,7 @@ def test_a_body_is_decoded_as_a_browser_would(read, content_type, body):
 BODIES = {
     "Content-Encoding: gzip": gzip.compress(PAGE),
     "Content-Encoding: br": brotli.compress(PAGE, quality=4),
-    "Content-Encoding: zstd": zstd_module().compress(PAGE),
+    "Content-Encoding: zstd": zstd.compress(PAGE),
     "Content-Encoding: deflate": zlib.compress(PAGE),
     "Content-Encoding: Deflate": zlib.compress(PAGE)[2:-4],
     "Transfer-Encoding: chunked": b"9\r\n<title>Up\r\n%x\r\n%s\r\n0\r\n\r\n" % (len(PAGE) - 24, PAGE[24:]),

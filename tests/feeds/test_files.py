@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from streamnem.cli.main import main
 from streamnem.errors import StreamnemError
 from streamnem.feeds import Rejects, clean_chunk, read_chunks, read_feeds, read_message
-from streamnem.feeds.compression import zstd_module
 from streamnem.feeds.text import read_text
+from streamnem.zstd import zstd
 
 A, B = "https://films.example/1", "https://films.example/2"
 PAIRS = [(A, "活着 - 电影"), (B, "I, Robot")]
@@ -53,12 +53,12 @@ def test_a_feed_gives_the_same_pages_however_it_was_saved(read, form, encoding):
     assert [(page.url, page.title) for page in sent] == PAIRS
 
 
-@pytest.mark.parametrize("compress", [gzip.compress, zstd_module().compress])
+@pytest.mark.parametrize("compress", [gzip.compress, zstd.compress])
 def test_compressed_files_are_read_through_all_their_members(read, compress):
     assert read(compress(LINES.encode()) * 2).pairs == PAIRS * 2
 
 
-@pytest.mark.parametrize("compress", [gzip.compress, zstd_module().compress])
+@pytest.mark.parametrize("compress", [gzip.compress, zstd.compress])
 @pytest.mark.parametrize("text", [LINES, CSV, ARRAY])
 def test_what_came_before_a_cut_is_kept(read, compress, text):
     reading = read(compress(text.encode()) + compress(text.encode())[:14])
