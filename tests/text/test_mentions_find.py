@@ -141,6 +141,11 @@ def test_a_span_points_into_the_text_as_it_was_given(find, written):
     assert text[mention["start"] : mention["end"]] == mention["text"] == written
 
 
+def test_a_no_break_space_is_a_space(find):
+    text = "We watched Up with the children."
+    assert find(text.replace(" ", "\N{NO-BREAK SPACE}")) == find(text) != []
+
+
 def test_in_a_long_text_each_mention_is_judged_by_its_own_sentence(find):
     text = (
         "I read Dune in paperback. " + "The weather stayed dry all week. " * 12 + "We watched the film Dune."

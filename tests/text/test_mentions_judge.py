@@ -63,6 +63,18 @@ def test_profile_text_counts_for_the_entity_and_other_meanings_against(run, enti
     assert change < 0 if source == "other_meanings" else change > 0
 
 
+def test_a_text_without_the_name_is_unrelated(run):
+    film = {"name": "Spirited Away", "class": "film"}
+    texts = [film | {"text": text} for text in ("I liked Spirited Away.", "I liked the soup.")]
+    assert [row["related"] for row in answers(run("judge", texts, [film]))] == [True, False]
+
+
+def test_a_chinese_organisation_is_judged_by_its_profile(run):
+    entity = {"name": "熊猫", "homepage": "https://panda.example", "profile": {"own": "电视 手机 新品"}}
+    texts = about("熊猫", "熊猫发布了新款电视", "动物园的熊猫在吃竹子")
+    assert [row["related"] for row in answers(run("judge", texts, [entity]))] == [True, False]
+
+
 def test_namesakes_are_evidence_against_each_other(run):
     entities = [{"name": "Dune", "class": label} for label in ("film", "book")]
     texts = [entity | {"text": "I read the novel Dune twice."} for entity in entities]

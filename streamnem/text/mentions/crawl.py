@@ -122,8 +122,8 @@ class Gazetteer:
             if found := terms_of([each for each in text if each.stem not in own_class.template]):
                 terms[source] = found.keys() | terms.get(source, ())
         for about in ((key, entity.label), (key, ""), (WHOLE_CLASS, entity.label)):
-            for source, found in self._added.get(about, {}).items():
-                terms[source] = found.union(terms.get(source, ()))
+            for source, given in self._added.get(about, {}).items():
+                terms[source] = given.union(terms.get(source, ()))
         return Profile(name, entity.label, sources_of(terms), own_class.topic)
 
     def _evidence(self, name: Name, entity: Entity) -> Iterator[tuple[str, list[Word]]]:

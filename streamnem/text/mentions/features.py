@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from streamnem.text.mentions.form import Candidate, Form, form_of
 from streamnem.text.mentions.lexicon import DIMENSIONS, Topic, Vector, centre, split, words
-from streamnem.text.mentions.profiles import SOURCES, Profile, site_label, without
+from streamnem.text.mentions.profiles import SOURCES, site_label, without
 from streamnem.text.mentions.reading import words_of
 
 Matrix = NDArray[np.float64]
@@ -21,7 +23,7 @@ CONTEXT_FEATURES = (
     *("full_name", "own_host", "link", "length"),
     *("topic", "topic_nearby", "other_topic", "other_topic_nearby", *SOURCES),
 )
-FEATURES = (*NAME_FEATURES, *Form._fields, *CONTEXT_FEATURES)
+FEATURES = (*NAME_FEATURES, *Form.__struct_fields__, *CONTEXT_FEATURES)
 WORDING_FEATURES = 3 * DIMENSIONS
 
 NEARBY = 3  # Words on each side that count as next to a mention.
@@ -35,8 +37,9 @@ def features(candidates: Sequence[Candidate]) -> Matrix:
     for each in candidates:
         form = form_of(each)
         # An unmarked "it" is a pronoun whatever the text is about.
-        rows.append(_name(each.profile) + form + (_NO_CONTEXT if form.function_word else _context(each)))
-    return np.array(rows, np.float64).reshape(len(rows), len(FEATURES))
+        context = _NO_CONTEXT if form.function_word else _context(each)
+        rows.append(_name(each) + astuple(form) + context)
+    return np.fromiter(chain.from_iterable(rows), np.float64).reshape(len(rows), len(FEATURES))
 
 
 def meaning(candidate: Candidate) -> Vector:
@@ -56,11 +59,12 @@ def wording(candidates: Sequence[Candidate]) -> Matrix:
     return rows
 
 
-def _name(profile: Profile) -> tuple[float, ...]:
-    name = profile.name
+def _name(candidate: Candidate) -> tuple[float, ...]:
+    profile, name = candidate.profile, candidate.profile.name
     owns_domain = bool(profile.host) and site_label(profile.host) == "".join(split(name.folded))
     described = len(name.words) > 1, bool(profile.full_name), owns_domain
-    if profile.host or profile.full_name:  # These tell better than a word list how contested the name is.
+    # A home page or a full name tells better than a word list how contested the name is.
+    if profile.host or profile.full_name or not candidate.mention:
         return *described, 0, 0, 0, 0
     on_topic = name.fame and name.fame * max(profile.topic[each.row] for each in name.words)
     return *described, name.ordinariness, name.fame, name.rarity, on_topic
@@ -88,5 +92,5 @@ def _context(candidate: Candidate) -> tuple[float, ...]:
 
 def _nearness(topic: Topic, rows: set[int], nearby: set[int]) -> tuple[float, float]:
     """Return how near the text is to a topic, and how near the words next to the mention are."""
-    nearest = sorted(map(topic.__getitem__, rows))[-TOPIC_WORDS:]
+    nearest = sorted(filter(None, map(topic.__getitem__, rows)))[-TOPIC_WORDS:]
     return math.log1p(2 * sum(nearest)), max(map(topic.__getitem__, nearby), default=0)

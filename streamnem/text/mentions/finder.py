@@ -123,7 +123,7 @@ class Finder:
         )
         start, end = text.original(hit.start, hit.end)
         name = self._gazetteer.entity(hit.name, best.label).name
-        return Mention(start, end, text.text[start:end], name, best.label, best.probability, tuple(others))
+        return Mention(start, end, text.given[start:end], name, best.label, best.probability, tuple(others))
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:

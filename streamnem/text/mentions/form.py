@@ -1,20 +1,19 @@
 """How a mention is written, and what stands next to it."""
 
 import re
-from typing import NamedTuple
 
 import rjieba
 from msgspec import Struct
 
-from streamnem.text.mentions.lexicon import HAN, word
+from streamnem.text.mentions.lexicon import CHINESE, HAN, word
 from streamnem.text.mentions.profiles import Profile
 from streamnem.text.mentions.reading import Reading
 
 WINDOW = 24  # Characters kept on each side of a mention.
 HEADLINE_CAPITALS = 0.6
+EVERYDAY = 1.8  # From this ordinariness up, as with "up", a word in lower case counts as a function word.
 
 _QUOTES = dict(zip("\"'“‘«《〈「『【*_", "\"'”’»》〉」』】*_", strict=True))
-_CHINESE = re.compile(f"[{HAN}]")
 _MID_SENTENCE = re.compile(rf"(?:[\w,;&)] |[(/{HAN}])$")
 _CAPITAL_BEFORE = re.compile(r"([\w,] )?\b([A-Z][A-Za-z]+) (?:of |van |de |& )?$")
 _CAPITAL_AFTER = re.compile(r"[ -](?:of )?([A-Z]\w+)")
@@ -42,7 +41,7 @@ class Candidate(Struct, frozen=True, gc=False):
         return cls(text.passage(start, end), profile, before, text.text[start:end], after)
 
 
-class Form(NamedTuple):
+class Form(Struct, frozen=True, gc=False):
     """The `ordinary_` features are the name's ordinariness, where no capital or quote marks it as a name."""
 
     hidden: bool = False
@@ -99,7 +98,7 @@ def form_of(candidate: Candidate) -> Form:
         ordinary_in_lower_case=unmarked * lower,
         ordinary_with_idle_capital=unmarked * capital,
         ordinary_without_case=unmarked * (not lower and not capital),
-        function_word=unmarked > 0 and name.is_function_word,
+        function_word=(unmarked > 0 and name.is_function_word) or unmarked * lower >= EVERYDAY,
         after_capital=after_capital,
         after_first_word=bool(joined and not joined[1] and word(joined[2].lower()).weight > 0.5),
         before_capital=before_capital,
@@ -129,7 +128,7 @@ def _needless_capital(before: str, mention: str) -> bool:
 
 def _cuts_a_word(before: str, mention: str, after: str) -> bool:
     """Tell whether Chinese segmentation runs a word across an end of the mention."""
-    if not _CHINESE.search(mention):
+    if not CHINESE.search(mention):
         return False
     before, after = before[-4:], after[:4]
     ends = {0, *(end for _, _, end in rjieba.tokenize(before + mention + after, hmm=False))}

@@ -26,6 +26,7 @@ CHANCE_SIMILARITY = 0.2  # Nineteen words in twenty have a lower cosine with a g
 Vector = NDArray[np.float32]
 
 _ASCII_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+CHINESE = re.compile(f"[{HAN}]")
 _RUNS = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
 
 
@@ -88,6 +89,12 @@ def _weight(zipf: float) -> float:
 
 def words(folded: str) -> list[Word]:
     return list(map(word, split(folded)))
+
+
+def inner_words(spellings: list[str]) -> list[Word]:
+    """Return the words inside Chinese compounds that the lexicon lacks, as 手机 is inside 新手机."""
+    compounds = (each for each in spellings if len(each) > 2 and not word(each).row and CHINESE.match(each))
+    return [word(part) for compound in compounds for part in rjieba.cut_for_search(compound, False)[:-1]]
 
 
 def centre(weighted: Iterable[tuple[Word, float]]) -> Vector:

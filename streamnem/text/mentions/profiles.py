@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Set
 
 from msgspec import Struct, structs
 
-from streamnem.text.mentions.lexicon import Topic, Word, lexicon, split, word, words
+from streamnem.text.mentions.lexicon import CHINESE, Topic, Word, lexicon, split, word, words
 from streamnem.text.mentions.reading import Reading, Term, folded, terms_of, words_of
 
 SOURCES = ("own", "encyclopedia", "other_meanings", "related", "linking")
@@ -49,7 +49,8 @@ class Description(Struct, frozen=True):
 
     @property
     def is_organisation(self) -> bool:
-        return bool(self.homepage or (self.full_name and not self.kind))
+        """Tell whether it is like the organisations that weights were fitted on. None was Chinese."""
+        return bool(self.homepage or (self.full_name and not self.kind)) and not CHINESE.search(self.name)
 
 
 class Source(Struct, frozen=True, gc=False):

@@ -10,7 +10,7 @@ import regex
 from msgspec import Struct
 
 from streamnem.core.names import fold
-from streamnem.text.mentions.lexicon import HAN, Word, split, word, words
+from streamnem.text.mentions.lexicon import CHINESE, HAN, Word, inner_words, split, word, words
 
 Term = str | tuple[str, str]  # A stem, or two stems in a row.
 
@@ -22,6 +22,7 @@ _DOMAIN = re.compile(r"(?<![a-z0-9.-])(?:www\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})")
 _CLUSTER = regex.compile(r"((?:[!-~](?!\p{M})| (?!\s))+)|\s+|\X")
 _JOINED = re.compile(rf"[^\W_{HAN}\u3040-\u30ff]{{2}}|n't")
 _STOP = re.compile(r"(?<=\w{3})[.!?]\s|[。！？]|\n\n")
+_ODD_SPACE = re.compile(r"[^\S\n]")
 _CAPITALISED = re.compile(r" [A-Z]")
 
 
@@ -77,10 +78,11 @@ class Content(Struct, frozen=True, gc=False):
 
 
 class Reading:
-    """Positions are in `folded`; `offsets` leads back to `text`."""
+    """Positions are in `folded`. `offsets` leads back to `given`, and to `text`, which has plain spaces."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.given = text
+        self.text = text if text.isprintable() else _ODD_SPACE.sub(" ", text)
         self.folded, self.offsets = fold_with_offsets(text)
         has_link = "://" in self.folded or "www." in self.folded
         self.linked = (
@@ -118,6 +120,8 @@ class Reading:
     def content(self) -> Content:
         spellings = split(LINK.sub(" ", self.folded) if self.linked else self.folded)
         found = list(map(word, spellings))
+        if not self.folded.isascii() and CHINESE.search(self.folded):
+            found += inner_words(spellings)
         stems = {each.stem: each.weight for each in found if each.weight}
         capitals = len(_CAPITALISED.findall(self.text))
         return Content(spellings, found, stems, {each.row for each in found}, capitals)
