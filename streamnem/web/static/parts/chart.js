@@ -2,7 +2,6 @@
 
 import { h, svg } from "../dom.js";
 import { classTag, colourOf } from "./blocks.js";
-import { number } from "./words.js";
 
 const GRID_STEPS = 4;
 const TWIN_GAP = 1.3; // In percent of the height: one line's width.
@@ -41,7 +40,7 @@ export function chart(description, series, ticks) {
     ),
     h(
       "figcaption.row",
-      series.map(({ label, points }) => h("span", classTag(label), " ", number(points.at(-1)[1]))),
+      series.map(({ label }) => classTag(label)),
     ),
   );
 }

@@ -107,7 +107,7 @@ function progress() {
     h(
       "li",
       h("div.row", classTag(own.class), link("entities", { class: own.class }, count(own.names, "name"))),
-      own.advice && h("p.hint", own.advice),
+      settled && own.advice && h("p.hint", own.advice),
     );
   return [
     h(

@@ -33,7 +33,7 @@ function activity() {
         `in ${count(status.classes.length, "class", "classes")}`,
       ],
       ["Pages", number(status.pages), `from ${count(status.sites, "site")}`],
-      ["Pages a second", number(Math.round(status.pages_per_second)), "arriving now"],
+      ["Pages a second", number(Math.round(status.pages_per_second)), "recent average"],
       ["Lag", number(status.lag), "waiting to be scored"],
       [
         "Result",
@@ -65,7 +65,7 @@ function classCard(own) {
       ]),
     ),
     h("p", joined(own.best.slice(0, BEST_SHOWN).map(nameLink))),
-    own.advice && h("p.note.warn", own.advice),
+    status.pages > 0 && own.advice && h("p.note.warn", own.advice),
   );
 }
 

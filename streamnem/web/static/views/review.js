@@ -5,14 +5,7 @@ import { live } from "../live.js";
 import { toastFailure } from "../parts/actions.js";
 import { card, classTag, empty, examples, heading, table } from "../parts/blocks.js";
 import { classFilter } from "../parts/listing.js";
-import {
-  patternLink,
-  patternScores,
-  patternYield,
-  stakes,
-  verdictBadge,
-  verdictReason,
-} from "../parts/patterns.js";
+import { patternLink, patternScores, patternYield, stakes, verdictReason } from "../parts/patterns.js";
 import { place } from "../parts/places.js";
 import { Queue } from "../parts/queue.js";
 import { count, number } from "../parts/words.js";
@@ -101,7 +94,7 @@ function question(judged) {
       card(
         stakes(pattern),
         patternLink(pattern),
-        h("p", verdictBadge(judged), " ", verdictReason(judged)),
+        h("p", verdictReason(judged)),
         h("p.hint", patternYield(pattern)),
       ),
       patternScores(pattern),
