@@ -1,7 +1,6 @@
 """Rebuild the lexicon that `streamnem mentions` ships: `python -m benchmarks.mentions_lexicon`.
 
 It downloads one sentence model and two vocabularies from Hugging Face, and encodes each word alone.
-Needs: pip install huggingface_hub safetensors 'tokenizers<1' jieba
 """
 
 import json
@@ -54,11 +53,11 @@ class Encoder:
 
     def __init__(self) -> None:
         self.weights = load_file(hf_hub_download(MODEL, "model.safetensors"))
-        self.tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+        self.tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
 
     def encode(self, words: list[str]) -> np.ndarray:
         by_length = defaultdict(list)
-        tokens = [self.tokenizer.encode(word).ids for word in words]
+        tokens = [list(self.tokenizer.encode(word).ids) for word in words]
         for row, ids in enumerate(tokens):
             by_length[len(ids)].append(row)
         vectors = {}
