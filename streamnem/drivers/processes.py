@@ -7,7 +7,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.context import BaseContext
 from typing import Any, Self, TypeVar
@@ -48,11 +48,25 @@ class Processes:
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
         try:
             for future in self._started(function, jobs):
-                yield future.result()
+                yield self._result(future)
         except BrokenProcessPool as error:
             raise StreamnemError(
                 "A mining process was killed, most likely for want of memory. Run the command again to go on."
             ) from error
+
+    def kill(self) -> None:
+        """End the processes at once. Their jobs fail."""
+        for process in list(self._pool._processes.values()):
+            process.kill()
+        # The executor would wait for ever for the rest of a result that a process was killed in writing.
+        if results := self._pool._result_queue:
+            results._writer.close()  # type: ignore[attr-defined]
+
+    def _result(self, future: Future[T]) -> T:
+        while not wait([future], timeout=1).done:
+            if not all(process.is_alive() for process in list(self._pool._processes.values())):
+                self.kill()
+        return future.result()
 
     def _started(self, function: Callable[[Any], T], jobs: Iterable[Any]) -> Iterator[Future[T]]:
         running: deque[Future[T]] = deque()
