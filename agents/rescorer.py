@@ -51,8 +51,9 @@ class Rescorer:
                     await self._session.attempt("rescorer", self._cycle)
 
     def has_work(self) -> bool:
+        """New pages wait for their time. Feedback, and a cycle that was cut short, do not."""
         finished = self._board.is_between_cycles() and self._replica.shows_settled()
-        return self._pacing.is_due(self._board) or not finished
+        return self._pacing.is_due(self._board) or (self._board.plan is not None and not finished)
 
     async def _cycle(self) -> None:
         await self._replica.catch_up(self._cluster)

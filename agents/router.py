@@ -10,8 +10,9 @@ import time
 from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
-from msgspec import json
+from msgspec import json, structs
 
+from streamnem.agents.pacing import is_backlog
 from streamnem.agents.routing import batches, read_pages
 from streamnem.agents.session import Session
 from streamnem.core.pages import Page
@@ -19,7 +20,8 @@ from streamnem.tables.worker_pieces import Record
 from streamnem.tables.worker_sites import Progress
 
 LINGER_SECONDS = 0.25  # How long a page may wait for others to share its batch.
-BATCH_PAGES = 50_000
+BACKLOG_LINGER_SECONDS = 1.0  # Larger blocks cost less, and these pages are late anyway.
+BATCH_PAGES = 100_000
 MESSAGES_AT_ONCE = 1000  # Queries wait while these are read.
 BYTES_ON_THE_LOOP = 500_000
 
@@ -75,18 +77,20 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
                 start = json.decode(committed[where].metadata, type=Progress)
             self._read[where] = start
             consumer.seek(where, start.offset)
-        for where, first in (
-            await self._cluster.probe.beginning_offsets(assigned) if assigned else {}
-        ).items():
+        firsts = await self._cluster.probe.beginning_offsets(assigned) if assigned else {}
+        for where, first in firsts.items():
             if (lost := first - self._read[where].offset) > 0:
                 log.warning(f"Retention dropped {lost:,} messages of {where.topic}/{where.partition} unread.")
 
     async def _gather(self, consumer: AIOKafkaConsumer) -> tuple[list[Page], list[Record]]:
         pages: list[Page] = []
         rejected: list[Record] = []
-        deadline = time.monotonic() + LINGER_SECONDS
+        behind = is_backlog(self._read.values())
+        deadline = time.monotonic() + (BACKLOG_LINGER_SECONDS if behind else LINGER_SECONDS)
         while len(pages) + len(rejected) < BATCH_PAGES and (left := deadline - time.monotonic()) > 0:
-            fetched = await consumer.getmany(timeout_ms=left * 1000, max_records=MESSAGES_AT_ONCE)
+            fetched = await consumer.getmany(
+                timeout_ms=min(left, LINGER_SECONDS) * 1000, max_records=MESSAGES_AT_ONCE
+            )
             if self._rebalanced:
                 return [], []
             for where, records in fetched.items():
@@ -97,11 +101,10 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
                 )
                 pages += good
                 rejected += bad
+            if not fetched:
+                break
             await asyncio.sleep(0)
-        for where, progress in self._read.items():
-            # The markers of transactions, and expired messages, move the position and are never seen.
-            if (position := await consumer.position(where)) > progress.offset:
-                self._read[where] = Progress(position, progress.received, progress.clock)
+        self._read = {where: await _located(consumer, where, own) for where, own in self._read.items()}
         return pages, rejected
 
     async def _route(self, pages: list[Page], rejected: list[Record]) -> None:
@@ -113,3 +116,11 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
             *(self._cluster.send(topics.batches, share, n) for n, share in enumerate(shares))
         )
         self._sent = dict(self._read)
+
+
+async def _located(consumer: AIOKafkaConsumer, where: TopicPartition, progress: Progress) -> Progress:
+    """Add where the consumer stands. Markers of transactions and expired messages move it unseen."""
+    offset = max(await consumer.position(where), progress.offset)
+    messages = max((consumer.last_stable_offset(where) or 0) - offset, 0)
+    pages_a_message = max(progress.received // max(offset, 1), 1)
+    return structs.replace(progress, offset=offset, waiting=messages * pages_a_message)

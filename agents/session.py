@@ -48,6 +48,12 @@ class Pool:
         """Run `work` in the pool's one thread, where it cannot overlap a step of a failed session."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
+    def kill(self) -> None:
+        """What the processes are doing stays due."""
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        if self._processes:
+            self._processes.kill()
+
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
         self._processes = self._processes or Processes(self._count, multiprocessing.get_context("spawn"))
         try:

@@ -60,6 +60,8 @@ class Worker:
         self._stopping = True
         running.cancel()
         await asyncio.wait([running])
+        self._mining.kill()
+        self._scoring.kill()
 
     async def add_pages(self, pages: list[Page], rejects: list[Reject]) -> None:
         async with self._kafka(REQUEST_SECONDS) as session:

@@ -16,11 +16,13 @@ class Progress(Struct, frozen=True, array_like=True):
     """How far one partition of the pages topic has been routed.
 
     `received` counts the pages before `offset`, and `clock` is the lowest version not yet given out.
+    About `waiting` pages lay beyond it.
     """
 
     offset: int = 0
     received: int = 0
     clock: int = 0
+    waiting: int = 0
 
 
 class Batch(Struct, frozen=True, array_like=True):
@@ -89,4 +91,4 @@ class PartitionedSites:
 
 
 def _furthest(one: Mapping[int, Progress], other: Mapping[int, Progress]) -> dict[int, Progress]:
-    return {**one, **{p: new for p, new in other.items() if p not in one or new.offset > one[p].offset}}
+    return {**one, **{p: new for p, new in other.items() if p not in one or new.offset >= one[p].offset}}

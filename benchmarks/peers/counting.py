@@ -27,6 +27,7 @@ class Stopwatch:
         self._seen += 1
         self._updates += updates
         if self._seen == self._records:
+            print()  # Faust leaves its spinner on the line.
             print(
                 json.dumps({"seconds": time.process_time() - self._start, "updates": self._updates}),
                 flush=True,

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import multiprocessing
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -77,8 +76,6 @@ async def _run(worker: Worker, purpose: Awaitable[None]) -> None:
         await task
     finally:
         await worker.stop(working)
-        for process in multiprocessing.active_children():  # What they are doing stays due.
-            process.kill()
 
 
 async def _serve(worker: Worker, charter: Charter, host: str, port: int) -> None:

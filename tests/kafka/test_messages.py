@@ -82,6 +82,15 @@ def test_a_cycle_follows_a_pause_and_otherwise_the_interval():
     assert pacing.is_due(board)
 
 
+def test_a_backlog_puts_the_cycle_off_but_not_for_ever():
+    now, board = 0.0, Board()
+    pacing, due = Pacing(10, lambda: now), []
+    for now in range(100):
+        board.standings[0] = Standing(0, position=now // 3 + 1, progress={0: Progress(waiting=10**6)})
+        due.append(pacing.is_due(board))
+    assert due.index(True) == 60
+
+
 def test_a_password_turns_tls_on_unless_told_otherwise():
     login = {"STREAMNEM_KAFKA_USERNAME": "miner", "STREAMNEM_KAFKA_PASSWORD": "hunter2"}
     secure, plain = (connection_to("a:1, b", login | more) for more in ({}, {"STREAMNEM_KAFKA_TLS": "off"}))
