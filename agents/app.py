@@ -4,7 +4,6 @@ import asyncio
 import faulthandler
 import logging
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -48,15 +47,10 @@ class Agents:
         return self.app.rebalancing_count > 0 and not self.app.rebalancing
 
     async def run(self) -> None:
+        router = Router(self._session)
         try:
             async with asyncio.TaskGroup() as tasks:
-                for work in (
-                    self.app.start,
-                    self._supervise,
-                    Router(self._session).run,
-                    self.miner.run,
-                    self.rescorer.run,
-                ):
+                for work in (self.app.start, self._supervise, router.run, self.miner.run, self.rescorer.run):
                     tasks.create_task(work())
         finally:
             # Faust blocks the loop until its thread has ended. If that hangs, only a new process helps.
@@ -74,7 +68,10 @@ class Agents:
         @app.agent(self._topic(topics.batches))
         async def site_miner(batches: StreamT[bytes]) -> None:
             async for event in batches.events():
-                await self._or_crash(session.attempt, "inbox", partial(self.inbox.take, event.message))
+                try:
+                    await session.attempt("inbox", partial(self.inbox.take, event.message))
+                except Exception as error:  # Faust would restart the agent and say nothing.
+                    await app.crash(error)
 
         @app.agent(ticks)
         async def rescorer(stream: StreamT[bytes]) -> None:
@@ -105,13 +102,6 @@ class Agents:
             recovery_buffer_size=recovery_buffer_size,
             options={"changelog": changelog},
         )
-
-    async def _or_crash(self, work: Callable[..., Awaitable[None]], *arguments: object) -> None:
-        """Faust would restart a failed agent and say nothing."""
-        try:
-            await work(*arguments)
-        except Exception as error:
-            await self.app.crash(error)
 
     async def _log_share(self, *arguments: Any, **options: Any) -> None:
         share = ", ".join(map(str, sorted(self.sites.assigned))) or "none"

@@ -23,7 +23,7 @@ from streamnem.tables.worker_sites import Batch
 
 STALL_SECONDS = 0.5
 MAX_REWINDS = 60
-NAMES_A_MESSAGE = 40  # With the longest URLs and titles, they still fit.
+NAMES_A_MESSAGE = 20  # With the longest URLs and titles, they still fit.
 
 
 class Inbox:
@@ -78,7 +78,7 @@ class Inbox:
         done = {p: offset for p, offset in self._trimmable.items() if p in self._sites.owned}
         self._trimmable = {p: self._sites.table.ledger(p).position for p in self._sites.owned}
         if done:
-            await self._session.cluster.trim(self._session.topics.batches, done)
+            await self._session.trim(self._session.topics.batches, done)
 
     async def _announce_names(self, batch: Batch, message: Message) -> None:
         results = self._state.generations.current()

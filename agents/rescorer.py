@@ -23,6 +23,7 @@ from streamnem.tables.parts import Manifest, Part
 # Reports travel apart from the answer that sums them up. After so long a silence, some were lost.
 SILENCE_SECONDS = 2.5
 MAX_CORRECTIONS = 20
+PARTS_AT_ONCE = 32  # Queries get a turn in between.
 
 log = logging.getLogger(__name__)
 
@@ -85,17 +86,14 @@ class Rescorer:
             positions={standing.partition: standing.intake.position for standing in standings},
             covers=_least([standing.intake.covers for standing in standings]),
         )
-        if (last.generation, last.evidence) == (end.generation, end.evidence) and includes(
-            plan.watch, current.watch
-        ):
+        unchanged = last.generation == end.generation and last.evidence == end.evidence
+        if unchanged and includes(plan.watch, current.watch):
             return end
 
-        changes = self._evidence.table.changes
+        replica, changes = self._replica, self._evidence.table.changes
         manifest = Manifest(number=current.manifest.number + 1, basis=plan.basis, covers=end.positions)
-        inputs = f"{end.evidence} {id(self._evidence)} {changes}"
-        job = Scoring(
-            self._replica.state, self._replica.guidance, plan.settings, plan.watch, manifest, inputs
-        )
+        inputs = f"{end.evidence} {changes}"
+        job = Scoring(replica.state, replica.guidance, plan.settings, plan.watch, manifest, inputs)
         watch, parts, manifest = await self._pool.step(lambda: next(self._pool(score, [job])))
         self._check(plan)
         if self._evidence.table.changes != changes:  # A miner's former owner was still reporting.
@@ -131,19 +129,19 @@ class Rescorer:
     async def _publish(self, plan: Plan, manifest: Manifest, parts: list[Part]) -> None:
         """Every worker shows the first whole generation of each number, so a stale one changes nothing."""
         cluster, topics, earlier = self._cluster, self._topics, self._generations.current()
-        prefix, first = f"{manifest.id}/".encode(), None
-        for some in _in_megabytes([*parts, (b"", msgpack.encode(manifest))]):
-            offset = await cluster.send(topics.results, ((prefix + name, value) for name, value in some))
-            first = offset if first is None else first
+        closing = b"", msgpack.encode(manifest)
+        records = [(f"{manifest.id}/".encode() + name, value) for name, value in (*parts, closing)]
+        starts = range(0, len(records), PARTS_AT_ONCE)
+        offsets = [await cluster.send(topics.results, records[at : at + PARTS_AT_ONCE]) for at in starts]
         await self._replica.catch_up(cluster, topics.results)
         if (current := self._generations.current()).manifest.id != manifest.id:
             raise Superseded
         shown = earlier if earlier.manifest.id == self._board.settled.generation else None
-        async for records in entity_records(cluster, topics.entities, current, shown):
+        async for changes in entity_records(cluster, topics.entities, current, shown):
             if not self._evidence.assigned:
                 raise Superseded
-            await cluster.send(topics.entities, records)
-        await cluster.trim(topics.results, {0: first or 0})
+            await cluster.send(topics.entities, changes)
+        await self._session.trim(topics.results, {0: offsets[0]})
         log.info(f"Generation {manifest.number}: {sum(c.names for c in manifest.classes):,} names.")
 
     async def _post(self, notice: Plan | Settled) -> None:
@@ -151,27 +149,11 @@ class Rescorer:
         await self._replica.catch_up(self._cluster, self._topics.board)
 
     def _check(self, plan: Plan) -> None:
-        on_board = self._board.plan
-        if not (
-            self._evidence.assigned
-            and on_board
-            and on_board.id == plan.id
-            and plan.basis == self._replica.basis
-        ):
+        posted = self._board.plan is not None and self._board.plan.id == plan.id
+        if not (posted and self._evidence.assigned and plan.basis == self._replica.basis):
             self.tick()
             raise Superseded
 
 
 def _least(covers: list[dict[int, int]]) -> dict[int, int]:
     return {partition: min(own.get(partition, 0) for own in covers) for partition in covers[0]}
-
-
-def _in_megabytes(parts: list[Part]) -> list[list[Part]]:
-    """Group the parts, so that queries get a turn while they are being sent."""
-    groups: list[list[Part]] = [[]]
-    size = 0
-    for part in parts:
-        groups += [[]] * (size > 1 << 20)
-        size = len(part[1]) + (size if groups[-1] else 0)
-        groups[-1].append(part)
-    return groups

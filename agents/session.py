@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from streamnem.agents.board import Notice, records_of
 from streamnem.agents.charter import Charter
-from streamnem.agents.cluster import KAFKA_FAILURES, Cluster
+from streamnem.agents.cluster import KAFKA_FAILURES, Cluster, explain
 from streamnem.agents.replica import Replica
 from streamnem.agents.topics import Topics
 from streamnem.drivers.processes import Processes
@@ -78,6 +78,13 @@ class Session:
 
     async def post(self, *notices: Notice) -> None:
         await self.cluster.send(self.topics.board, records_of(notices))
+
+    async def trim(self, topic: str, offsets: dict[int, int]) -> None:
+        """Free the space before these offsets. Mining can go on without it."""
+        try:
+            await self.cluster.trim(topic, offsets)
+        except KAFKA_FAILURES as error:
+            log.warning(f"Old records of {topic} stay for now. {explain(error, self.cluster.connection)}")
 
     async def attempt(self, part: str, work: Callable[[], Awaitable[object]]) -> None:
         """Do some work that stays due if it fails. A failure is logged and shown, and followed by a rest."""
