@@ -1,5 +1,6 @@
 """A state folder: its format version, and the tables in it."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
@@ -44,6 +45,13 @@ class State:
     def __exit__(self, *_: object) -> None:
         self.store.close()
 
+    def refuse_if_a_workers(self) -> None:
+        """A worker's folder is a copy of what is in Kafka, so a change made to it alone would be lost."""
+        if self.store.get(APP):
+            raise StreamnemError(
+                f"{self.folder} belongs to a Kafka worker. Reach a running worker with --url."
+            )
+
     @property
     def settings(self) -> Settings:
         stored = self.store.get(SETTINGS)
@@ -62,14 +70,12 @@ def open_state(
     if create and not (path / FORMAT_FILE).exists():
         _create(path)
     check_format(path)
-    store = Store(path / "tables", write or create)
-    if (write or create) and not worker and store.get(APP):
-        store.close()
-        raise StreamnemError(
-            f"{path} belongs to a Kafka worker, and a change to it alone would be lost. "
-            "Reach a running worker with --url."
-        )
-    return State(store)
+    with ExitStack() as on_failure:
+        state = on_failure.enter_context(State(Store(path / "tables", write or create)))
+        if (write or create) and not worker:
+            state.refuse_if_a_workers()
+        on_failure.pop_all()
+    return state
 
 
 def check_format(folder: Path) -> None:

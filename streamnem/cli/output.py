@@ -1,11 +1,14 @@
 """Where a command's result goes."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
+
+import click
 
 from streamnem.errors import StreamnemError
 
@@ -23,6 +26,8 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
             yield stream
         return
     target = target.resolve()
+    if target.exists() and _times_named(target) > 1:
+        raise StreamnemError(f"{path} is also an input of this command. Choose another output file.")
     draft = target.with_name(f".{target.name}.{token_hex(4)}.tmp")
     try:
         file = draft.open("xb")
@@ -36,3 +41,11 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _times_named(file: Path) -> int:
+    """Count the arguments of the running command that name this file."""
+    context = click.get_current_context(silent=True)
+    values = context.params.values() if context else ()
+    arguments = (one for value in values for one in (value if isinstance(value, tuple) else [value]))
+    return sum(isinstance(one, str | Path) and os.path.realpath(one) == str(file) for one in arguments)

@@ -61,14 +61,13 @@ def serve(
 
     from streamnem.core.settings import change_settings
     from streamnem.drivers.processes import default_processes
-    from streamnem.drivers.serve import LiveMiner, check_not_a_workers
+    from streamnem.drivers.serve import LiveMiner
     from streamnem.feeds.seeds import read_seeds
     from streamnem.tables.state import open_state
 
     seeds = read_seeds(seed_file) if seed_file else None
     processes = max(default_processes() - 1, 1)  # One core is left to answer the queries.
     with open_state(folder, create=True) as state:
-        check_not_a_workers(state)
         state.settings = change_settings(state.settings, changes)
         if seeds:
             state.feedback.append(seed_file_edits(seeds, state.feedback.log()))

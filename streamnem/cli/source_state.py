@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from streamnem.cli.progress import ProgressLine
 from streamnem.cli.source import Answer, Asked
-from streamnem.drivers.serve import check_not_a_workers, stored_activity
+from streamnem.drivers.serve import stored_activity
 from streamnem.drivers.settling import settle
 from streamnem.errors import StreamnemError
 from streamnem.exports import export
@@ -32,7 +32,7 @@ class StateSource:
 
     def status(self, wait: float = 0) -> Status:
         if wait:
-            check_not_a_workers(self._state)
+            self._state.refuse_if_a_workers()
         if wait and self._writing:
             with ProgressLine() as progress:
                 settle(self._state, progress=progress)
@@ -49,7 +49,6 @@ class StateSource:
         return status_of(self._state, activity)
 
     def give(self, feedback: Feedback) -> Recorded:
-        check_not_a_workers(self._state)
         self._reopen(write=True)
         edits = edits_for(self._state, feedback)
         self._state.feedback.append(edits)

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from os.path import commonprefix
+from itertools import compress, count
+from operator import ne
 
 from streamnem.core.text_patterns import Kind
 
@@ -29,7 +30,7 @@ def affixes(texts: list[str], end: Kind, least: int) -> dict[str, int]:
     """Return the runs of whole tokens that at least `least` texts have at one end, and how many, commonest first."""
     if end == "head":
         return _heads(texts, least)
-    return {tail[::-1]: count for tail, count in _heads([text[::-1] for text in texts], least).items()}
+    return {tail[::-1]: n for tail, n in _heads([text[::-1] for text in texts], least).items()}
 
 
 def shortened(affix: str, end: Kind) -> list[str]:
@@ -70,7 +71,7 @@ def _without_first_words(tail: str) -> list[str]:
 
 def _shared(first: str, last: str) -> str:
     """Return the whole tokens that two texts begin with, short of all of either: that would leave no name."""
-    head = commonprefix([first[:-1], last[:-1]])
+    head = first[: next(compress(count(), map(ne, first[:-1], last[:-1])), min(len(first), len(last)) - 1)]
     if _IS_LETTER.match(first, len(head)) or _IS_LETTER.match(last, len(head)):
         return head[: len(head) - len(word[0])] if (word := _WORD.match(head[::-1])) else head
     return head

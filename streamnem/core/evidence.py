@@ -17,9 +17,10 @@ Readings = NDArray[np.void]
 class Candidate(Struct, frozen=True, array_like=True):
     """A URL pattern and a text pattern, and what they extract together.
 
-    The URL pattern has so many `pages`. `found` has a reading for each page that matches: its row, its name's place in the unit's names,
-    where the name lies in the folded title, and whether the URL spells it too. `broad` is the place of the candidate whose narrower
-    form this is, or its own. `generated_by` lists the watched names that a window was cut around.
+    The URL pattern has so many `pages`. `found` has a reading for each that matches: its row, its name's
+    place in the unit's names, where the name lies in the folded title, and whether the URL spells it too.
+    `broad` is the place of the candidate whose narrower form this is, or its own. `generated_by` lists
+    the watched names that a window was cut around.
     """
 
     url: str

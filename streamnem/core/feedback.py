@@ -25,6 +25,14 @@ Action = Literal[
 ]
 
 
+class PatternSample(Struct, frozen=True):
+    """What the user saw of a pattern when judging it, by which it is known again if its id changes."""
+
+    label: str = field(name="class")
+    site: str
+    names: tuple[str, ...]
+
+
 class Edit(Struct, frozen=True, omit_defaults=True):
     """One entry of the log.
 
@@ -36,6 +44,7 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     targets: tuple[str, ...] = ()
     label: str = field(default="", name="class")
     seeds: dict[str, list[str]] = {}
+    samples: dict[str, PatternSample] = {}
     id: str = field(default_factory=lambda: token_hex(6))
     at: float = field(default_factory=time.time)
 
@@ -50,6 +59,7 @@ class Guidance(Struct):
     seeds: dict[str, dict[str, str]] = {}
     names: dict[str, dict[str, bool]] = {}
     patterns: dict[str, bool] = {}
+    samples: dict[str, PatternSample] = {}
     sites: dict[str, bool] = {}
     forgotten: frozenset[str] = frozenset()
 
@@ -87,6 +97,7 @@ def _apply(edit: Edit, guidance: Guidance) -> None:
             guidance.names.pop(edit.label, None)
         case "accept_pattern" | "reject_pattern":
             guidance.patterns.update(dict.fromkeys(edit.targets, edit.action == "accept_pattern"))
+            guidance.samples.update(edit.samples)
         case "accept_site" | "reject_site":
             guidance.sites.update(dict.fromkeys(edit.targets, edit.action == "accept_site"))
         case "forget_site":

@@ -27,7 +27,9 @@ def name_hashes(keys: Sequence[str], aliases: bool) -> Hashes:
     if b"" in forms:  # A name that is all punctuation stays as it is.
         forms = [form or key.encode(errors="replace") for form, key in zip(forms, keys, strict=True)]
     hashes = np.fromiter(map(xxh3_64_intdigest, forms), np.uint64, len(keys))
-    return hashes & ~_SIZE | np.minimum(np.fromiter(map(len, forms), np.uint64, len(keys)), _SIZE)
+    hashes &= ~_SIZE
+    hashes |= np.minimum(np.fromiter(map(len, forms), np.uint64, len(keys)), _SIZE)
+    return hashes
 
 
 def name_sizes(hashes: Hashes) -> Hashes:

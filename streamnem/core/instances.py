@@ -105,7 +105,10 @@ def _by_patterns(
 ) -> tuple[Floats, Floats]:
     classes = members.classes
     inter = equations.instance_inter(
-        (seeds / seeds.sum())[classes], frequency, np.bincount(classes, frequency)[classes], name
+        (seeds / seeds.sum())[classes],
+        frequency,
+        np.bincount(classes, frequency).astype(float)[classes],
+        name,
     )
     counts = np.bincount(np.array([j.label for j in patterns], np.intp))
     return inter, equations.instance_intra(frequency, counts[classes].astype(float))

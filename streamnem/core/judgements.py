@@ -8,9 +8,11 @@ from xxhash import xxh3_64_hexdigest
 
 from streamnem.core.evidence import Candidate, Evidence, Readings
 from streamnem.core.feedback import Guidance
+from streamnem.core.hashes import Hashes, among
 from streamnem.core.members import Members, Places
 from streamnem.core.results import Verdict
 from streamnem.core.settings import Settings
+from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,12 @@ class Case:
         """How many names each candidate extracts."""
         sizes: list[int] = np.count_nonzero(self.extracts, axis=1).tolist()
         return sizes
+
+    def visible(self, seeds: Hashes) -> list[int]:
+        """Return the candidates that would have been reported had only this round's seeds been watched."""
+        watched = self.extracts[:, among(self.evidence.names, seeds)].sum(axis=1).tolist()
+        candidates = enumerate(self.evidence.candidates)
+        return [at for at, c in candidates if min(watched[at], watched[c.broad]) >= WATCHED_NAMES_NEEDED]
 
 
 @dataclass(frozen=True)
@@ -95,21 +103,13 @@ class Judgement:
         return self.verdict == "accepted"
 
     @property
+    def extracted(self) -> Hashes:
+        return self.case.evidence.names.compress(self.case.extracts[self.place])
+
+    @property
     def support(self) -> int:
         return len(self.seeds) + len(self.known)
 
     def id(self, brief: Brief) -> str:
         parts = brief.labels[self.label], self.candidate.url, repr(self.candidate.text.cuts)
         return xxh3_64_hexdigest("\n".join(parts).encode())[:12]
-
-    def apply_feedback(self, brief: Brief) -> None:
-        """Let the user's verdict on the pattern, or on its site, stand over the scores."""
-        guidance = brief.guidance
-        verdict = guidance.patterns.get(self.id(brief)) if guidance.patterns else None
-        site = guidance.sites.get(self.case.evidence.site)
-        if verdict is not None:
-            self.verdict, self.by_user = "accepted" if verdict else "rejected", True
-        elif site is False:
-            self.verdict = "rejected"
-        elif site and self.verdict in ("weak", "general"):
-            self.verdict = "accepted"

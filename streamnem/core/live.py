@@ -17,8 +17,8 @@ class LiveMatcher:
         self._guidance = guidance
         self._patterns: defaultdict[str, list[Pattern]] = defaultdict(list)
         for pattern in sorted(patterns, key=lambda p: (-p.seeds - p.known, p.id)):
-            barred = pattern.site in guidance.forgotten or guidance.sites.get(pattern.site) is False
-            if pattern.verdict == "accepted" and not barred and guidance.patterns.get(pattern.id, True):
+            allowed = guidance.patterns.get(pattern.id, guidance.sites.get(pattern.site, True))
+            if pattern.verdict == "accepted" and allowed and pattern.site not in guidance.forgotten:
                 self._patterns[pattern.site].append(pattern)
 
     def match(self, pages: Iterable[Page]) -> list[Entity]:

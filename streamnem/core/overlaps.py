@@ -7,11 +7,9 @@ import numpy as np
 
 from streamnem.core.chance import witness_weights
 from streamnem.core.equations import Floats
-from streamnem.core.hashes import among
 from streamnem.core.instances import NEVER, Instances
 from streamnem.core.judgements import Brief, Case
 from streamnem.core.members import Members, Places
-from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Knowledge:
         self._only_on_site = np.bincount(pairs)
 
     def overlaps(self, case: Case) -> Iterator[Overlap]:
-        visible = self._visible(case)
+        visible = case.visible(self._promoted.hashes)
         if not visible:
             return
         brief, instances, names = self._brief, self._instances, case.evidence.names
@@ -90,23 +88,14 @@ class Knowledge:
                         int(np.count_nonzero(extracts[own_refused])),
                     )
 
-    def _visible(self, case: Case) -> list[int]:
-        """Return the candidates that would have been reported had only this round's seeds been watched."""
-        watched = case.extracts[:, among(case.evidence.names, self._promoted.hashes)].sum(axis=1).tolist()
-        return [
-            place
-            for place, candidate in enumerate(case.evidence.candidates)
-            if watched[candidate.broad] >= WATCHED_NAMES_NEEDED
-            and watched[place] >= self._brief.settings.min_seeds
-        ]
-
     def _mined_elsewhere(self, site: int, label: int) -> int:
         pair = site * self._classes + label
         return int(self._mined[label] - self._only_on_site[pair : pair + 1].sum())
 
     def _usual_weight(self, members: Members) -> Floats:
         weights = np.bincount(members.classes, witness_weights(members.hashes), self._classes)
-        return weights / members.sizes(self._classes).clip(1)
+        usual: Floats = weights / members.sizes(self._classes).clip(1)
+        return usual
 
 
 def _share(case: Case, places: Places, usual_weight: float, trials: int) -> Share:

@@ -8,7 +8,7 @@ from streamnem.core import equations
 from streamnem.core.instances import Instances
 from streamnem.core.judgements import Brief, Case, Judgement
 from streamnem.core.members import Members
-from streamnem.core.watch import WATCHED_NAMES_NEEDED
+from streamnem.core.verdicts import apply_verdicts
 
 
 class PublishedJudge:
@@ -22,7 +22,7 @@ class PublishedJudge:
         judged = [judgement for case in self._cases for judgement in self._generated(case, seeds)]
         for label in range(len(self._brief.labels)):
             own = [judgement for judgement in judged if judgement.label == label]
-            extracted = [j.case.evidence.names[j.case.extracts[j.place]] for j in own]
+            extracted = [j.extracted for j in own]
             names, frequencies = np.unique(np.concatenate([seeds.hashes[:0], *extracted]), return_counts=True)
             for j, instances in zip(own, extracted, strict=True):
                 j.intra = equations.pattern_intra(
@@ -31,34 +31,26 @@ class PublishedJudge:
                 j.score = equations.combined(j.inter, j.intra, settings.balance)
                 if j.score < settings.pattern_score:
                     j.verdict = "mixed" if j.inter < j.intra else "weak"
-                j.apply_feedback(self._brief)
-                if j.accepted:
-                    j.round, j.vouchers = self._rounds.setdefault((j.case, j.place, label), number), j.known
+        apply_verdicts(judged, self._brief)
+        for j in judged:
+            if j.accepted:
+                j.round, j.vouchers = self._rounds.setdefault(j.key, number), j.known
         return judged
 
     def _generated(self, case: Case, seeds: Members) -> Iterator[Judgement]:
         sizes = seeds.sizes(len(self._brief.labels))
         places, rows = seeds.find(case.evidence.names)
         classes, users = seeds.classes[rows], self._brief.seeds.rows_of(seeds.take(rows)) >= 0
-        for place, candidate in enumerate(case.evidence.candidates):
-            by_window = self._brief.settings.contexts == "windows"
-            generates = np.isin(places, candidate.generated_by) if by_window else case.extracts[place, places]
-            if (
-                case.extracts[candidate.broad, np.unique(places)].sum() < WATCHED_NAMES_NEEDED
-                and not by_window
-            ):
-                continue
+        by_window, candidates = self._brief.settings.contexts == "windows", case.evidence.candidates
+        for place in range(len(candidates)) if by_window else case.visible(seeds.hashes):
+            generators = np.zeros(len(case.evidence.names), np.bool_) if by_window else case.extracts[place]
+            generators[candidates[place].generated_by] = True
+            generates = generators[places]
             counts = np.bincount(classes[generates], minlength=len(sizes))
-            inter = equations.pattern_inter(sizes / sizes.sum(), counts / sizes)
-            for label in np.flatnonzero(counts >= self._brief.settings.min_seeds) if candidate.found else ():
+            inter = equations.pattern_inter(sizes / sizes.sum(), counts / sizes).tolist()
+            for label in np.flatnonzero(counts >= self._brief.settings.min_seeds).tolist():
                 own = generates & (classes == label)
-                yield Judgement(
-                    case,
-                    place,
-                    int(label),
-                    float(inter[label]),
-                    0,
-                    0,
-                    places[own & users],
-                    places[own & ~users],
-                )
+                if case.sizes[place]:
+                    yield Judgement(
+                        case, place, label, inter[label], 0, 0, places[own & users], places[own & ~users]
+                    )

@@ -7,7 +7,7 @@ import numpy as np
 from streamnem.core.affixes import MARK
 from streamnem.core.chance import shortfall_chance
 from streamnem.core.judgements import Judgement
-from streamnem.core.members import Mask
+from streamnem.core.members import Mask, Places
 
 # A broad pattern is diluted when the names that only it finds are known at under this share of the rate
 # of the others, and chance would seldom make them so.
@@ -57,7 +57,7 @@ def _precedence(j: Judgement) -> tuple[object, ...]:
 
 def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
     case, size = broad.case, broad.case.sizes[broad.place]
-    parts = [j for j in narrower if case.sizes[j.place] < size]
+    parts = [j for j in narrower if case.sizes[j.place] < size and _is_part_of(j, broad)]
     if not parts:
         return False
     if any(j.support >= broad.support and _has_own_template(j, broad) for j in parts):
@@ -70,6 +70,18 @@ def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
     return shortfall_chance(found, broad.support, share) < limit
 
 
+def _is_part_of(narrow: Judgement, broad: Judgement) -> bool:
+    """The sub-pages and sequels of famous names repeat them, but on pages that the broad one reads otherwise."""
+    mine, theirs = narrow.kept, broad.kept[_on_same_pages(narrow, broad)]
+    same = (mine["row"] == theirs["row"]) & (mine["name"] == theirs["name"])
+    return 2 * int(same.sum()) > len(mine)
+
+
+def _on_same_pages(one: Judgement, other: Judgement) -> Places:
+    """For each reading of one pattern, return the place of the other's on that page, if it has one."""
+    return other.kept["row"].searchsorted(one.kept["row"]).clip(max=len(other.kept) - 1)
+
+
 def _has_own_template(section: Judgement, broad: Judgement) -> bool:
     own, other = section.candidate, broad.candidate
     return own.pages < other.pages and own.text.size > OWN_TEMPLATE * other.text.size
@@ -77,7 +89,7 @@ def _has_own_template(section: Judgement, broad: Judgement) -> bool:
 
 def _contest(earlier: Judgement, later: Judgement) -> None:
     """Take from one of two patterns the readings on which they clash."""
-    at = earlier.kept["row"].searchsorted(later.kept["row"]).clip(max=len(earlier.kept) - 1)
+    at = _on_same_pages(later, earlier)
     mine, theirs = later.kept, earlier.kept[at]
     same_page, same_name = mine["row"] == theirs["row"], mine["name"] == theirs["name"]
     overlap = same_page & (mine["start"] < theirs["end"]) & (theirs["start"] < mine["end"])

@@ -16,6 +16,7 @@ from streamnem.core.overlaps import Knowledge, Overlap
 from streamnem.core.results import Verdict
 from streamnem.core.rivals import settle_rivals
 from streamnem.core.settings import Settings
+from streamnem.core.verdicts import apply_verdicts
 
 # The odds, before any name is seen, that a candidate with a few known names lists the class.
 PRIOR_ODDS = 0.16
@@ -52,12 +53,11 @@ class SiteJudge:
         standards = {label: _Standard(own, self._brief.settings) for label, own in by_class.items()}
 
         judged: list[Judgement] = []
-        for _, in_unit in groupby(overlaps, key=lambda overlap: overlap.case):
-            own = []
-            for _, rivals in groupby(sorted(in_unit, key=lambda o: o.place), key=lambda o: o.place):
-                own += self._judge_candidate([(o, standards[o.label].intra(o)) for o in rivals], number)
-            settle_rivals(own)
-            judged += own
+        for _, rivals in groupby(sorted(overlaps, key=_candidate_of), key=_candidate_of):
+            judged += self._judge_candidate([(o, standards[o.label].intra(o)) for o in rivals], number)
+        apply_verdicts(judged, self._brief)
+        for _, in_unit in groupby(judged, key=lambda j: j.case):
+            settle_rivals(list(in_unit))
 
         self._fallen |= {j.key: j.verdict for j in judged if j.key in self._accepted and j.verdict in _FINAL}
         self._accepted = {j.key: j for j in judged if j.accepted}
@@ -74,7 +74,6 @@ class SiteJudge:
                 j := Judgement(o.case, o.place, o.label, inter, intra, 0, o.seeds.places, o.mined.places)
             )
             self._decide(j, o, number)
-            j.apply_feedback(self._brief)
         return judged
 
     def _decide(self, j: Judgement, overlap: Overlap, number: int) -> None:
@@ -123,6 +122,10 @@ class _Standard:
         ):
             return 1.0
         return homonym_chance(o.seeds.weight, o.seeds.trials, self._settings.seed_homonyms)
+
+
+def _candidate_of(overlap: Overlap) -> tuple[bytes, int]:
+    return overlap.case.key, overlap.place
 
 
 def _belief(chance: float) -> float:

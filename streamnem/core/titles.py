@@ -16,8 +16,8 @@ MAX_NAME = 200
 REPEATS, TIMES_USUAL, REPEATED_SHARE, REPEATS_ALWAYS = 3, 3, 0.003, 30
 
 _DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
-_BRACKETS = ("()", "[]", "《》", "【】")
-_BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS))}]")
+_OPENING, _CLOSING = "([《【", ")]》】"
+_BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 
 
 class Titles:
@@ -57,18 +57,25 @@ def plausible(name: str) -> bool:
     """A name that is overlong, has half a pair of brackets or trails off was cut in the wrong place."""
     if not 0 < len(name) <= MAX_NAME or name.endswith(".."):
         return False
-    return not _BRACKET.search(name) or all((a in name) == (b in name) for a, b in _BRACKETS)
+    return not _BRACKET.search(name) or all(
+        (a in name) == (b in name) for a, b in zip(_OPENING, _CLOSING, strict=True)
+    )
 
 
 def example_of(page: Page, start: int, end: int) -> Example:
     """Locate in the page's own title what lies between two offsets of the folded title."""
     title = page.title
-    if not title.isascii() and len(fold(title)) != len(title):
-        start, end = _unfolded(title, start), _unfolded(title, end)
+    if not (title.isascii() or (_is_unmoved(title, start) and _is_unmoved(title, end))):
+        # One character may fold to several, as ½ does. A name that has any of them has all of it.
+        start, end = _unfolded(title, start), max(_unfolded(title, end), _unfolded(title, end - 1) + 1)
     if title[start] == " " or title[end - 1] == " ":
         name = title[start:end]
         start, end = end - len(name.lstrip()), start + len(name.rstrip())
     return Example(page.url, title, start, end)
+
+
+def _is_unmoved(title: str, offset: int) -> bool:
+    return offset <= len(title) and len(fold(title[:offset])) == offset
 
 
 def _unfolded(title: str, offset: int) -> int:

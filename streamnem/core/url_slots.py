@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from streamnem.core.pages import Page
 
@@ -40,8 +39,8 @@ def url_regex(url: str, pages: Sequence[Page]) -> str:
 
 
 def _slot(fillers: list[str]) -> str:
-    ending = commonprefix([filler[::-1] for filler in fillers])[::-1]
-    extension = ending[ending.rindex(".") :] if "." in ending else ""
+    extension = "".join(fillers[0].rpartition(".")[1:]) if fillers and "." in fillers[0] else ""
+    extension = extension if all(filler.endswith(extension) for filler in fillers) else ""
     stems = "".join(filler.removesuffix(extension) for filler in fillers)
     return next((s.pattern for s in _SHAPES if s.fullmatch(stems)), "[^/?]+") + re.escape(extension)
 

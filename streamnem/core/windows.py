@@ -13,6 +13,7 @@ from streamnem.core.affixes import HAN
 from streamnem.core.text_patterns import Cut, TextPattern
 
 WINDOWS = (2, 3, 4, 5)
+TITLES_REMEMBERED = 20_000  # Each longer watch list sends a site miner back to the same titles.
 
 _CHINESE = re.compile(f"[{HAN}]")
 _WORD = re.compile(r"\w+|\S")
@@ -33,6 +34,7 @@ def window_patterns(folded: Sequence[str], watched: tuple[str, ...]) -> dict[Tex
     return generators
 
 
+@lru_cache(TITLES_REMEMBERED)
 def segment(title: str) -> list[tuple[int, int]]:
     """Return where each word starts and ends."""
     if _CHINESE.search(title):

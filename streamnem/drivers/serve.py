@@ -21,7 +21,6 @@ from streamnem.tables.encoding import number
 from streamnem.tables.provisional import Provisional
 from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
-from streamnem.tables.worker_offsets import APP
 
 T = TypeVar("T")
 
@@ -184,12 +183,6 @@ class LiveMiner:
         closed = settle(self.state, mapper, rescorer=mapper, covers={0: received})
         self._totals = self.state.sites.totals()
         return closed
-
-
-def check_not_a_workers(state: State) -> None:
-    """A worker's folder is a copy of what is in Kafka, so a change made to it alone would be lost."""
-    if state.store.get(APP):
-        raise StreamnemError(f"{state.folder} belongs to a Kafka worker. Reach a running worker with --url.")
 
 
 def stored_activity(state: State) -> Activity:

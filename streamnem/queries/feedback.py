@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from streamnem.core.feedback import Action, Edit, Guidance, guidance_from, standing
+from streamnem.core.feedback import Action, Edit, Guidance, PatternSample, guidance_from, standing
 from streamnem.core.names import name_key
 from streamnem.core.urls import site_of
 from streamnem.errors import StreamnemError
@@ -94,9 +94,7 @@ def edits_for(state: State, asked: Feedback) -> list[Edit]:
         case "remove_seed" | "accept_name" | "reject_name":
             return [_name_edit(state, asked, guidance)]
         case "accept_pattern" | "reject_pattern":
-            results = state.generations.current()
-            ids = (t if t in guidance.patterns else known_pattern(results, t).id for t in asked.targets)
-            return [Edit(asked.action, _distinct(ids))]
+            return [_pattern_edit(state, asked, guidance)]
         case "accept_site" | "reject_site" | "forget_site":
             return [Edit(asked.action, _distinct(map(site_of, asked.targets)))]
 
@@ -122,6 +120,17 @@ def _new_seeds(asked: Feedback, guidance: Guidance) -> dict[str, list[str]]:
             label = find_class(_clean(typed), [*guidance.seeds, *seeds]) or _clean(typed)
             seeds[label] = list(_distinct([*seeds.get(label, []), *map(_clean, names)]))
     return seeds
+
+
+def _pattern_edit(state: State, asked: Feedback, guidance: Guidance) -> Edit:
+    results = state.generations.current()
+    ids = _distinct(t if t in guidance.patterns else known_pattern(results, t).id for t in asked.targets)
+    samples = {
+        p.id: PatternSample(p.label, p.site, tuple(example.name for example in p.examples))
+        for p in map(results.patterns.get, ids)
+        if p
+    }
+    return Edit(asked.action, ids, samples=samples)
 
 
 def _name_edit(state: State, asked: Feedback, guidance: Guidance) -> Edit:

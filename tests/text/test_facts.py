@@ -14,6 +14,8 @@ from streamnem.text.facts.extraction import Extraction
 from streamnem.text.facts.known_names import KnownNames
 from streamnem.text.facts.settings import Settings
 
+pytestmark = pytest.mark.usefixtures("english_model")
+
 RSV = "RSV in older children and adults causes a cold"
 
 

@@ -18,6 +18,8 @@ from streamnem.tables.state import open_state
 from streamnem.tables.store import Store
 from streamnem.text.facts.records import Fact
 
+pytestmark = pytest.mark.usefixtures("english_model")
+
 
 def run(*arguments, text=None):
     return CliRunner().invoke(main, list(map(str, arguments)), input=text)

@@ -18,6 +18,8 @@ from streamnem.text.relations.pairs import Pair, nominal
 from streamnem.text.relations.specialisation import Specialisation
 from streamnem.text.relations.vectors import Vectors
 
+pytestmark = pytest.mark.usefixtures("relation_models")
+
 CAUSES = [
     ("virus", "fever"),
     ("storm", "damage"),
