@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import compress
+from operator import attrgetter
 
 from msgspec import Struct, msgpack
 from xxhash import xxh3_128_digest
@@ -10,7 +11,14 @@ from xxhash import xxh3_128_digest
 from streamnem.core.evidence import Evidence
 from streamnem.core.pages import Page, latest
 from streamnem.core.settings import Settings
-from streamnem.core.site_miner import Template, survey_site, template_evidence, window_evidence
+from streamnem.core.site_miner import (
+    Template,
+    divide_site,
+    learn_templates,
+    template_evidence,
+    window_evidence,
+)
+from streamnem.core.url_patterns import Unit
 from streamnem.tables.encoding import number, pack, unpack
 from streamnem.tables.evidence import Report
 
@@ -18,7 +26,7 @@ SMALL_SITES = ""  # Sites with too few pages for any URL pattern share one value
 
 
 class UnitIndex(Struct, frozen=True, array_like=True):
-    """A row of a site's URL-pattern frequency table. See `Unit` for `names`."""
+    """A row of a site's URL-pattern frequency table. `names` has hashes, for each template."""
 
     url: str
     pages: int
@@ -87,7 +95,7 @@ class Owed(Struct):
 
 
 def digest_bucket(backlog: Backlog) -> Digested:
-    """Survey again each site that has new pages, or every site if the rules have changed."""
+    """Divide again each site that has new pages, or every site if the rules have changed."""
     summary, settings = backlog.summary, backlog.settings
     done = Digested(backlog.bucket, summary, list(backlog.inbox))
     sites: defaultdict[str, list[Page]] = defaultdict(list)
@@ -99,10 +107,11 @@ def digest_bucket(backlog: Backlog) -> Digested:
         _sort_by_site(_blocks(small), sites)
     small_pages: list[Page] = []
     for site in sorted(sites.keys() | (backlog.indexes.keys() if new_rules else set())):
-        pages = sites.pop(site, [])
+        pages, earlier = sites.pop(site, []), SiteIndex(0, [])
         if site in backlog.indexes:
             pages += (page for block in _blocks(backlog.pages[site]) for page in unpack(block, list[Page]))
-            _count(summary, msgpack.decode(backlog.indexes[site], type=SiteIndex), -1)
+            earlier = msgpack.decode(backlog.indexes[site], type=SiteIndex)
+            _count(summary, earlier, -1)
             done.pages[site] = done.indexes[site] = None
         if site in backlog.forgotten:
             continue
@@ -110,7 +119,7 @@ def digest_bucket(backlog: Backlog) -> Digested:
         if len(pages) < settings.url_frequency:
             small_pages += pages
         else:
-            _store_site(site, pages, settings, done)
+            _store_site(site, pages, earlier.units, settings, done)
 
     done.pages[SMALL_SITES] = msgpack.encode([pack(small_pages)])
     live = [page.site for page in small_pages if page.title]
@@ -137,20 +146,27 @@ def _evidence(pages: list[Page], unit: OwedUnit, owed: Owed) -> Evidence:
     return template_evidence(pages, list(templates), owed.settings)
 
 
-def _store_site(site: str, pages: list[Page], settings: Settings, done: Digested) -> None:
-    units, rest = survey_site(pages, settings)
-    blocks = [pack(unit.pages) for unit in units]
-    rules = repr(settings.for_sites).encode()
-    rows = [
-        UnitIndex(
-            unit.url, len(unit.pages), xxh3_128_digest(rules + block + templates), unit.names, templates
-        )
-        for unit, block in zip(units, blocks, strict=True)
-        for templates in [pack(unit.templates)]
-    ]
+def _store_site(
+    site: str, pages: list[Page], earlier: list[UnitIndex], settings: Settings, done: Digested
+) -> None:
+    units, rest = divide_site(pages, settings)
+    known = {row.mark: row for row in earlier}
+    rows = [known.get(mark := _mark(unit, settings)) or _index(unit, mark, settings) for unit in units]
     index = SiteIndex(sum(row.pages for row in rows) + sum(1 for page in rest if page.title), rows)
-    done.pages[site], done.indexes[site] = msgpack.encode([*blocks, pack(rest)]), msgpack.encode(index)
+    done.pages[site] = msgpack.encode([*(pack(unit.pages) for unit in units), pack(rest)])
+    done.indexes[site] = msgpack.encode(index)
     _count(done.summary, index, +1)
+
+
+def _mark(unit: Unit, settings: Settings) -> bytes:
+    """Identify all that a unit's evidence depends on. A page that was only fetched again changes none of it."""
+    urls, titles = ([*map(attrgetter(name), unit.pages)] for name in ("url", "title"))
+    return xxh3_128_digest(msgpack.encode([settings.for_sites, unit.url, unit.sections, urls, titles]))
+
+
+def _index(unit: Unit, mark: bytes, settings: Settings) -> UnitIndex:
+    templates, names = learn_templates(unit, settings)
+    return UnitIndex(unit.url, len(unit.pages), mark, names, pack(templates))
 
 
 def _count(summary: BucketSummary, index: SiteIndex, sign: int) -> None:

@@ -1,6 +1,6 @@
 """The site miner: from one site's pages to units, and from a unit to evidence. It judges nothing about classes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -13,11 +13,12 @@ from streamnem.core.settings import Settings
 from streamnem.core.templates import learn_patterns
 from streamnem.core.text_patterns import TextPattern
 from streamnem.core.titles import Titles, plausible, without_boilerplate
-from streamnem.core.url_patterns import Home, home_patterns, one_slot_patterns, whole_site
+from streamnem.core.url_patterns import Unit, home_patterns, one_slot_patterns, whole_site
 from streamnem.core.url_slots import Slugs, url_regex
 from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
+ROWS_AT_ONCE = 20_000  # Few enough that their spans and names stay in the processor's cache.
 
 
 class Template(Struct, frozen=True, array_like=True):
@@ -29,22 +30,25 @@ class Template(Struct, frozen=True, array_like=True):
     texts: list[TextPattern]
 
 
-class Unit(Struct, frozen=True):
-    """A URL pattern with its pages. `names` has, for each template, the hashes of all that it extracts."""
-
-    url: str
-    pages: list[Page]
-    templates: list[Template]
-    names: list[bytes]
-
-
-def survey_site(pages: Sequence[Page], settings: Settings) -> tuple[list[Unit], list[Page]]:
+def divide_site(pages: Sequence[Page], settings: Settings) -> tuple[list[Unit], list[Page]]:
     """Divide the latest pages of a site into units. The rest are withdrawals, and pages of no frequent pattern."""
-    homes = list(
-        URL_PATTERNS[settings.url_patterns]([page for page in pages if page.title], settings.url_frequency)
-    )
-    housed = {page.address for home in homes for page in home.pages}
-    return [_unit(home, settings) for home in homes], [page for page in pages if page.address not in housed]
+    live = [page for page in pages if page.title]
+    units = list(URL_PATTERNS[settings.url_patterns](live, settings.url_frequency))
+    housed = {page.address for unit in units for page in unit.pages}
+    return units, [page for page in pages if page.address not in housed]
+
+
+def learn_templates(unit: Unit, settings: Settings) -> tuple[list[Template], list[bytes]]:
+    """Return a unit's templates, and for each the hashes of the names that it extracts."""
+    if settings.contexts == "windows":
+        return [], []
+    titles = Titles(without_boilerplate(unit.pages))
+    templates = [
+        Template(url, first, stop, texts)
+        for url, first, stop in [(unit.url, 0, len(unit.pages)), *unit.sections]
+        for texts in learn_patterns(titles.masked[first:stop])
+    ]
+    return templates, [_extracted(template, titles, settings) for template in templates]
 
 
 def template_evidence(pages: list[Page], templates: list[Template], settings: Settings) -> Evidence:
@@ -68,21 +72,11 @@ def window_evidence(pages: list[Page], url: str, watched: tuple[str, ...], setti
     return book.evidence(settings)
 
 
-def _unit(home: Home, settings: Settings) -> Unit:
-    if settings.contexts == "windows":
-        return Unit(home.url, home.pages, [], [])
-    titles = Titles(without_boilerplate(home.pages))
-    templates = list(_templates(home, titles))
-    names = [titles.read(t.texts[0], range(t.first, t.stop))[1] for t in templates]
-    return Unit(
-        home.url, home.pages, templates, [distinct(name_hashes(n, settings.aliases)).tobytes() for n in names]
-    )
-
-
-def _templates(home: Home, titles: Titles) -> Iterator[Template]:
-    for url, first, stop in [(home.url, 0, len(home.pages)), *home.sections]:
-        for texts in learn_patterns(titles.masked[first:stop]):
-            yield Template(url, first, stop, texts)
+def _extracted(template: Template, titles: Titles, settings: Settings) -> bytes:
+    rows = range(template.first, template.stop)
+    pieces = (rows[at : at + ROWS_AT_ONCE] for at in range(0, len(rows), ROWS_AT_ONCE))
+    hashes = [name_hashes(titles.read(template.texts[0], piece)[1], settings.aliases) for piece in pieces]
+    return distinct(np.concatenate(hashes)).tobytes()
 
 
 class _Book:

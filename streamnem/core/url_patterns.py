@@ -32,7 +32,7 @@ Row = tuple[Page, list[str]]
 Section = tuple[str, list[Page]]
 
 
-class Home(Struct):
+class Unit(Struct):
     """A URL pattern and its pages. Each section is a narrower pattern, with the range of `pages` that it has."""
 
     url: str
@@ -40,7 +40,7 @@ class Home(Struct):
     sections: list[tuple[str, int, int]] = []
 
 
-def home_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
+def home_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Unit]:
     """Give each page of a site to its most specific pattern that has at least `frequency` pages."""
     by_depth: defaultdict[int, list[Row]] = defaultdict(list)
     for page in pages:
@@ -54,7 +54,7 @@ def home_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
         yield from _homes(rows, [], frequency)
 
 
-def one_slot_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
+def one_slot_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Unit]:
     """As published: one candidate for each path segment. A page goes to the most frequent of its own."""
 
     def candidates(page: Page) -> list[str]:
@@ -66,16 +66,16 @@ def one_slot_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
     for page in pages:
         if counts[url := max(candidates(page), key=counts.__getitem__, default="")] >= frequency:
             homes[url].append(page)
-    return (Home(url, own) for url, own in sorted(homes.items()))
+    return (Unit(url, own) for url, own in sorted(homes.items()))
 
 
-def whole_site(pages: Sequence[Page], frequency: int) -> Iterator[Home]:
+def whole_site(pages: Sequence[Page], frequency: int) -> Iterator[Unit]:
     """For text patterns alone: only the site is looked at."""
     if len(pages) >= frequency:
-        yield Home(f"{pages[0].site}/**", list(pages))
+        yield Unit(f"{pages[0].site}/**", list(pages))
 
 
-def _homes(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Home]:
+def _homes(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Unit]:
     if len(rows) < frequency:
         return
     at = len(pattern)
@@ -110,7 +110,7 @@ def _sections(rows: list[Row], pattern: list[str], at: int, frequency: int) -> I
             yield from _sections(own, [*pattern[:at], value, *pattern[at + 1 :]], at + 1, frequency)
 
 
-def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Home]:
+def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Unit]:
     """Where the path is fixed, the slot is the parameter with most values. The others make sections."""
     queries = [
         dict(p.partition("=")[::2] for p in page.address.partition("?")[2].split("&")) for page, _ in rows
@@ -146,15 +146,15 @@ def _branches(
     return list(branches.items())
 
 
-def _divided(url: str, rows: list[Row], sections: list[Section]) -> Home:
+def _divided(url: str, rows: list[Row], sections: list[Section]) -> Unit:
     """Order a pattern's pages so that each of its largest sections is a range."""
-    home = Home(url, [])
+    unit = Unit(url, [])
     narrower = [
         section for section in sections if section[0] != url and len(section[1]) < ALL_BUT_STRAYS * len(rows)
     ]
     for name, pages in sorted(narrower, key=lambda section: -len(section[1]))[:MAX_SECTIONS]:
-        home.sections.append((name, len(home.pages), len(home.pages) + len(pages)))
-        home.pages += pages
-    placed = {page.address for page in home.pages}
-    home.pages += [page for page, _ in rows if page.address not in placed]
-    return home
+        unit.sections.append((name, len(unit.pages), len(unit.pages) + len(pages)))
+        unit.pages += pages
+    placed = {page.address for page in unit.pages}
+    unit.pages += [page for page, _ in rows if page.address not in placed]
+    return unit

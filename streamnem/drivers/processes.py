@@ -7,7 +7,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.context import BaseContext
 from typing import Any, Self, TypeVar
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MAX_PROCESSES = 8  # One process feeds them all, and cannot keep more busy.
 JOBS_AHEAD = 2  # For each process. More would only hold more input in memory.
+RESULTS_HELD = 64  # Behind a slow job, to keep them in order.
 
 
 def default_processes() -> int:
@@ -48,7 +49,8 @@ class Processes:
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
         try:
             for future in self._started(function, jobs):
-                yield self._result(future)
+                self._wait([future])
+                yield future.result()
         except BrokenProcessPool as error:
             raise StreamnemError(
                 "A mining process was killed, most likely for want of memory. Run the command again to go on."
@@ -62,19 +64,21 @@ class Processes:
         if results := self._pool._result_queue:
             results._writer.close()  # type: ignore[attr-defined]
 
-    def _result(self, future: Future[T]) -> T:
-        while not wait([future], timeout=1).done:
+    def _wait(self, futures: list[Future[T]]) -> None:
+        while not wait(futures, timeout=1, return_when=FIRST_COMPLETED).done:
             if not all(process.is_alive() for process in list(self._pool._processes.values())):
                 self.kill()
-        return future.result()
 
     def _started(self, function: Callable[[Any], T], jobs: Iterable[Any]) -> Iterator[Future[T]]:
         running: deque[Future[T]] = deque()
         try:
             for job in jobs:
                 running.append(self._pool.submit(function, job))
-                if len(running) > self._ahead:
+                while running and (running[0].done() or len(running) > RESULTS_HELD):
                     yield running.popleft()
+                # Waiting for any job, not for the oldest, keeps the others busy while one has a large site.
+                while len(unfinished := [future for future in running if not future.done()]) > self._ahead:
+                    self._wait(unfinished)
         except StreamnemError:
             yield from running  # The jobs that were read before the failure still count.
             raise

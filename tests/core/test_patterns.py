@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import streamnem
 from streamnem.core.pages import Page
 from streamnem.core.settings import Settings
-from streamnem.core.site_miner import survey_site, template_evidence
+from streamnem.core.site_miner import divide_site, learn_templates, template_evidence
 from streamnem.core.titles import example_of
 from streamnem.core.url_slots import url_regex
 from streamnem.core.urls import locate
@@ -23,7 +23,7 @@ CHINESE = [a + b + c for a in "春夏秋冬" for b in "山海江湖" for c in ("
 
 
 def units(pages):
-    return survey_site([Page(*locate(url), url, title, 0) for url, title in pages], Settings())[0]
+    return divide_site([Page(*locate(url), url, title, 0) for url, title in pages], Settings())[0]
 
 
 @pytest.mark.parametrize(
@@ -174,8 +174,9 @@ def test_any_titles_give_readings_that_lie_inside_them(middles, data):
     left, right = (data.draw(st.lists(PIECES, max_size=3).map("".join)) for _ in "lr")
     records = [(f"https://a.example/p/{n}", left + middle + right) for n, middle in enumerate(middles)]
     pages = [page for batch in read_records(records, Rejects()) for page in batch]
-    for unit in survey_site(pages, Settings())[0]:
-        for candidate in template_evidence(unit.pages, unit.templates, Settings()).candidates:
+    for unit in divide_site(pages, Settings())[0]:
+        templates, _ = learn_templates(unit, Settings())
+        for candidate in template_evidence(unit.pages, templates, Settings()).candidates:
             for row, _, start, end, _ in candidate.readings.tolist():
                 assert example_of(unit.pages[row], start, end).name.strip()
 
