@@ -61,7 +61,7 @@ async def droppable(cluster: Cluster, topics: Topics) -> list[str]:
         raise StreamnemError(
             f"There is no app {topics.app} on {cluster.connection}. Check --app and --broker."
         )
-    if topics.group in {group for group, _ in await cluster.admin.list_consumer_groups()}:
+    if topics.group in await cluster.groups():
         (answer,) = await cluster.admin.describe_consumer_groups([topics.group])
         if members := answer.groups[0][5]:
             raise StreamnemError(f"The app {topics.app} has workers ({len(members)}). Stop them first.")

@@ -87,6 +87,18 @@ async def found_app(
         await write_log(cluster, topics, [*first, proposal])
         log = await read_log(cluster, topics)
     wanted = topics.own(log.charter.partitions)
+    await _check_none_deleted(cluster, topics, log.charter)
     for topic, found in zip(wanted, await cluster.ensure(wanted), strict=True):
         check_own(topic, found)
     return log.charter, log
+
+
+async def _check_none_deleted(cluster: Cluster, topics: Topics, charter: Charter) -> None:
+    """Made anew, a topic would lack what has been routed, and nothing would send that again."""
+    if topics.routers(charter.id) in await cluster.groups():
+        existing = await cluster.admin.list_topics()
+        if missing := [topic.name for topic in topics.own() if topic.name not in existing]:
+            raise StreamnemError(
+                f"The app {topics.app} has lost the topics {', '.join(missing)}. "
+                f"Mine its pages again with: streamnem replay --app {topics.app} --to NEW"
+            )

@@ -73,6 +73,9 @@ class Cluster:
     async def exists(self, topic: str) -> bool:
         return topic in await self.admin.list_topics()
 
+    async def groups(self) -> set[str]:
+        return {group for group, _ in await self.admin.list_consumer_groups()}
+
     async def ensure(self, topics: list[Topic]) -> list[Topic]:
         """Create the topics that are missing, and return them all as they are."""
         existing = await self.admin.list_topics()

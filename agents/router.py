@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 class Router(ConsumerRebalanceListener):  # type: ignore[misc]
     def __init__(self, session: Session) -> None:
         self._session, self._cluster, self._charter = session, session.cluster, session.charter
-        self._group = f"{session.topics.app}.routers.{session.charter.id}"
+        self._group = session.topics.routers(session.charter.id)
         self._read: dict[TopicPartition, Progress] = {}
         self._sent: dict[TopicPartition, Progress] = {}
         self._rebalanced = False

@@ -41,6 +41,10 @@ class Topics:
         self.ticks, self.evidence = f"{app}.ticks", f"{app}.evidence-changelog"
         self.board, self.results, self.provisional = f"{app}.board", f"{app}.results", f"{app}.provisional"
 
+    def routers(self, identity: str) -> str:
+        """Return the routers' group. A dropped app's offsets stay behind, so the name alone will not do."""
+        return f"{self.app}.routers.{identity}"
+
     def feedback_topic(self) -> Topic:
         return Topic(self.feedback, 1, _KEPT)
 

@@ -25,8 +25,8 @@ GIVE_UP_SECONDS = 60
 def probes(fleet: Fleet, number: int) -> list[tuple[str, Page]]:
     """Return new names, each on a page that is made from an accepted pattern's example."""
     random, made = Random(0), []
-    patterns = [p for p in fleet.get("a", "/patterns?limit=1000")["patterns"] if p["verdict"] == "accepted"]
-    examples = [example for pattern in patterns for example in pattern["examples"]]
+    accepted = fleet.get("a", "/patterns?limit=1000")["patterns"]
+    examples = [example for judged in accepted for example in judged["pattern"]["examples"]]
     for example in random.sample(examples, min(number, len(examples))):
         name = " ".join("".join(random.choices(ascii_lowercase, k=6)).title() for _ in range(2))
         title = example["title"][: example["start"]] + name + example["title"][example["end"] :]

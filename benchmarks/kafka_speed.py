@@ -44,6 +44,8 @@ def ours(broker: str, folder: Path, pages: list[Page], names: str) -> float:
             sum(map(cpu_seconds, pids)),
             sum(_peak_bytes(own) for pid in pids for own in process_tree(pid)),
         )
+        if len(names) == 1:
+            report_processes(pids[0], len(pages))
         assert status["received"] == len(pages) and status["classes"][0]["names"], status
         for name in names:
             fleet.stop(name)
@@ -77,6 +79,14 @@ def peer(python: str, module: str, broker: str, folder: Path, pages: list[Page])
     return seconds
 
 
+def report_processes(worker: int, pages: int) -> None:
+    *_, miner, rescorer = sorted(process_tree(worker)[1:], key=_started_at)
+    own = cpu_seconds(worker) - cpu_seconds(miner) - cpu_seconds(rescorer)
+    for title, pid in (("routing and storing", worker), ("site mining", miner), ("rescoring", rescorer)):
+        seconds = own if pid == worker else cpu_seconds(pid)
+        click.echo(f"  {title}: {seconds / pages * 1e6:.1f} µs a page, {_peak_bytes(pid) / 2**20:,.0f} MiB")
+
+
 def report_sizes(folder: Path, app: str, pages: list[Page]) -> None:
     sizes = Counter({"pages, uncompressed": sum(len(plain(page)) for page in pages)})
     for log in (folder / "kafka" / "data").glob(f"{app}.*/*.log"):
@@ -85,6 +95,10 @@ def report_sizes(folder: Path, app: str, pages: list[Page]) -> None:
     click.echo(
         "Bytes a page: " + ", ".join(f"{name} {size / len(pages):.1f}" for name, size in sizes.most_common(8))
     )
+
+
+def _started_at(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19])
 
 
 def _peak_bytes(pid: int) -> int:

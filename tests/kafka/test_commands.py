@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from benchmarks.fleet import STREAMNEM, as_result, mined, streamnem
+from benchmarks.fleet import STREAMNEM, as_result, mined, streamnem, until
 from streamnem.agents.cluster import with_cluster
 from streamnem.agents.topics import Topic, Topics
 
@@ -100,6 +100,19 @@ def test_a_topic_that_would_lose_data_is_refused(broker, app, tmp_path, topic, p
     message = refusal("worker", "--broker", broker.address, "--app", app, "--state", tmp_path, "--port", 0)
     assert f"{app}.{topic}" in message
     assert cause in message
+
+
+def test_an_app_that_lost_its_changelog_does_not_start_without_those_pages(new_fleet, web, broker, tmp_path):
+    fleet = new_fleet("--seeds", web.seeds)
+    fleet.start("a")
+    fleet.send(web.pages[:100])
+    fleet.settle("a")
+    fleet.stop("a")
+    lost = f"{fleet.app}.sites-changelog"
+    with_cluster(broker.address, lambda cluster: cluster.admin.delete_topics([lost]))
+    until(lambda: lost not in topics_of(broker, fleet.app))
+    again = "--broker", broker.address, "--app", fleet.app, "--state", tmp_path / "new", "--port", 0
+    assert f"has lost the topics {lost}" in refusal("worker", *again)
 
 
 def test_ingest_takes_an_expiring_topic_only_on_request(broker, app, web):
