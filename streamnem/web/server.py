@@ -15,11 +15,11 @@ from aiohttp.typedefs import Handler
 from streamnem.drivers.service import Behind, Service
 from streamnem.errors import StreamnemError
 from streamnem.queries.parameters import NotFound
-from streamnem.web import events, monitoring, openapi, reading, writing
+from streamnem.web import events, monitoring, openapi, reading, text_routes, writing
 from streamnem.web.access import add_headers, gate, token_for
 from streamnem.web.routes import MAX_BODY_BYTES, SERVICE, json_response, refusal
 
-ROUTES = [*writing.ROUTES, *reading.ROUTES, *events.ROUTES, *monitoring.ROUTES]
+ROUTES = [*writing.ROUTES, *reading.ROUTES, *events.ROUTES, *text_routes.ROUTES, *monitoring.ROUTES]
 STATIC = Path(__file__).parent / "static"
 SHUTDOWN_SECONDS = 1
 MAX_LINE_BYTES = 1 << 16  # Room for the longest name, percent-encoded.
@@ -62,6 +62,7 @@ def application(service: Service, token: str = "") -> web.Application:
         middlewares=[monitoring.timed, _as_json, gate(token)], client_max_size=MAX_BODY_BYTES
     )
     app[SERVICE], app[monitoring.METERS] = service, monitoring.Meters()
+    app[text_routes.FINDERS] = text_routes.Finders()
     app.on_response_prepare.append(add_headers)
     app.add_routes(web.route(route.method, route.path, route.respond) for route in ROUTES)
     app.router.add_get("/openapi.json", _describe)
