@@ -2,6 +2,7 @@
 
 import os
 from base64 import b64decode
+from collections.abc import Container
 from hmac import compare_digest
 from ipaddress import ip_address
 
@@ -37,16 +38,24 @@ def token_for(host: str) -> str:
     return token
 
 
-def gate(token: str) -> Middleware:
+def gate(token: str, page_files: Container[str]) -> Middleware:
+    """The web page's files hold no data and need no token, so that the page can ask for it."""
+
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         if _is_from_another_site(request):
             return refusal(403, "Pages of other sites may not use this service. Open its own page.")
         if request.path in OPEN_PATHS:
             return await handler(request)
-        if token and not compare_digest(_presented(request), os.fsencode(token)):
+        if (
+            token
+            and request.path not in page_files
+            and not compare_digest(_presented(request), os.fsencode(token))
+        ):
             reason = f"The token is missing or wrong. Send {TOKEN_VARIABLE} as a bearer token or a password."
-            return refusal(401, reason, {"WWW-Authenticate": 'Basic realm="streamnem", charset="UTF-8"'})
+            # Basic would make the browser open its own dialogue over the page's.
+            scheme = "Bearer" if "X-Requested-With" in request.headers else "Basic"
+            return refusal(401, reason, {"WWW-Authenticate": f'{scheme} realm="streamnem", charset="UTF-8"'})
         # Another site can point its own name at 127.0.0.1, and its pages then count as this origin.
         if not token and not _is_loopback(_host_name(request.host)):
             return refusal(

@@ -58,16 +58,17 @@ async def listening(service: Service, host: str, port: int) -> AsyncIterator[str
 
 
 def application(service: Service, token: str = "") -> web.Application:
+    files = {f"/{file.relative_to(STATIC).as_posix()}": file for file in STATIC.rglob("*") if file.is_file()}
+    files["/"] = STATIC / "index.html"
     app = web.Application(
-        middlewares=[monitoring.timed, _as_json, gate(token)], client_max_size=MAX_BODY_BYTES
+        middlewares=[monitoring.timed, _as_json, gate(token, files)], client_max_size=MAX_BODY_BYTES
     )
     app[SERVICE], app[monitoring.METERS] = service, monitoring.Meters()
     app[text_routes.FINDERS] = text_routes.Finders()
     app.on_response_prepare.append(add_headers)
     app.add_routes(web.route(route.method, route.path, route.respond) for route in ROUTES)
     app.router.add_get("/openapi.json", _describe)
-    files = {f"/{file.relative_to(STATIC).as_posix()}": file for file in STATIC.rglob("*") if file.is_file()}
-    for path, file in (files | {"/": STATIC / "index.html"}).items():
+    for path, file in files.items():
         app.router.add_get(path, _sending(file))
     return app
 

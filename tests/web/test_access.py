@@ -28,12 +28,17 @@ def test_another_address_needs_a_token(host, monkeypatch):
     assert token_for(host) == "secret"
 
 
-async def test_a_token_guards_all_but_the_probes(start):
+async def test_a_token_guards_all_but_the_probes_and_the_page_s_files(start):
     client = await start(token="s3cret")
     basic = "Basic " + b64encode(b"anyone:s3cret").decode()
 
-    for path in ("/", "/entities", "/metrics", "/export", "/events", "/openapi.json"):
+    for path in ("/entities", "/facts", "/metrics", "/export", "/events", "/openapi.json"):
         assert await status_of(client, "GET", path, {}) == 401
+    for path in ("/", "/app.js"):
+        assert await status_of(client, "GET", path, {}) == 200
+    for headers, scheme in [({}, "Basic"), ({"X-Requested-With": "fetch"}, "Bearer")]:
+        async with client.session.get("/status", headers=headers) as response:
+            assert response.headers["WWW-Authenticate"].split()[0] == scheme
     for authorization, status in [("Bearer s3cret", 200), (basic, 200), ("Bearer é", 401), ("Basic é", 401)]:
         assert await status_of(client, "GET", "/entities", {"Authorization": authorization}) == status
     assert await client.get("/health") == await client.get("/ready") == {"ok": True}
