@@ -70,15 +70,17 @@ def key_hash(key: bytes) -> int:
 
 def _values(publication: Publication, manifest: Manifest) -> Iterator[Part]:
     manifest.settings, manifest.rounds = publication.settings, publication.rounds
-    for place, (summary, entities) in enumerate(publication.classes()):
-        manifest.classes.append(summary)
-        yield from _class_values(number(place), entities)
+    for place in range(publication.classes):
+        yield from _class_values(number(place), *publication.of_class(place), manifest)
     yield PATTERNS, pack(publication.patterns)
     yield REFUSALS, pack(publication.refusals)
     yield WATCH, pack(publication.watch)
 
 
-def _class_values(place: bytes, entities: Sequence[Entity]) -> Iterator[Part]:
+def _class_values(
+    place: bytes, summary: ClassSummary, entities: Sequence[Entity], manifest: Manifest
+) -> Iterator[Part]:
+    manifest.classes.append(summary)
     for chunk, at in enumerate(range(0, len(entities), ENTITIES_A_CHUNK)):
         yield CHUNK + place + number(chunk), pack(entities[at : at + ENTITIES_A_CHUNK])
     keys = [name_key(entity.name).encode() for entity in entities]

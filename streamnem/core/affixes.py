@@ -17,6 +17,7 @@ _STEP = re.compile(rf"{_LETTER}++(?=[{HAN}])|{_LETTER}*+.")
 _IS_LETTER = re.compile(_LETTER)
 _TOKEN = re.compile(rf" ?(?:{_LETTER}+|[{HAN}])")
 _WORDS = re.compile(rf"(?: ?(?:{_LETTER}+|[{HAN}]))*")
+_UP_TO_A_SEPARATOR = re.compile(r".*[\W_]")
 _LAST = "\U0010ffff"
 
 # A longer affix stands for a shorter one when it loses no more than this share of the titles.
@@ -71,7 +72,10 @@ def _without_first_words(tail: str) -> list[str]:
 
 def _shared(first: str, last: str) -> str:
     """Return the whole tokens that two texts begin with, short of all of either: that would leave no name."""
-    head = first[: next(compress(count(), map(ne, first[:-1], last[:-1])), min(len(first), len(last)) - 1)]
+    size = next(compress(count(), map(ne, first, last)), None)
+    if size is None:  # One text is the start of the other. Stop at its last separator.
+        return found[0] if (found := _UP_TO_A_SEPARATOR.match(first, 0, len(first) - 1)) else ""
+    head = first[:size]
     if _IS_LETTER.match(first, len(head)) or _IS_LETTER.match(last, len(head)):
         return head[: len(head) - len(word[0])] if (word := _WORD.match(head[::-1])) else head
     return head

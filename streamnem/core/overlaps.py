@@ -40,6 +40,7 @@ class Overlap:
     mined: Share
     since: Places
     objections: int
+    seeds_found_elsewhere: bool
 
 
 class Knowledge:
@@ -66,6 +67,8 @@ class Knowledge:
         )
         known, rows = instances.members.find(names)
         since = instances.known_since(rows, case.site)
+        found_elsewhere = np.zeros(len(names), np.bool_)
+        found_elsewhere[known[since != NEVER]] = True
         usable = self._is_mined[rows] & (since != NEVER)
         known, since, known_classes = known[usable], since[usable], instances.members.classes[rows[usable]]
         counts = np.bincount(np.concatenate([seed_classes, known_classes]))
@@ -86,6 +89,7 @@ class Knowledge:
                         _share(case, own_known[mined], self._mined_weight[label], min(size, elsewhere)),
                         own_since[mined],
                         int(np.count_nonzero(extracts[own_refused])),
+                        bool(found_elsewhere[seeded].all()),
                     )
 
     def _mined_elsewhere(self, site: int, label: int) -> int:

@@ -1,7 +1,7 @@
 """From a rescoring's numbers to entities and patterns that people can read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -24,7 +24,7 @@ PagesOf = Callable[[bytes], list[Page]]
 
 
 class Publication:
-    """Builds one class at a time, to bound memory. `patterns` and `refusals` are whole once `classes` ends.
+    """Builds one class at a time, to bound memory. `patterns` and `refusals` grow with each.
 
     `refusals` has, by pattern id, the hashes of the names that a refused pattern would have added.
     """
@@ -32,21 +32,19 @@ class Publication:
     def __init__(self, outcome: Outcome, pages_of: PagesOf) -> None:
         self._outcome, self._pages_of = outcome, lru_cache(1)(pages_of)
         self.settings, self.rounds, self.watch = outcome.brief.settings, len(outcome.sizes), outcome.watch
+        self.classes = len(outcome.brief.labels)
         self.patterns: list[Pattern] = []
         self.refusals: dict[str, bytes] = {}
 
-    def classes(self) -> Iterator[tuple[ClassSummary, list[Entity]]]:
-        """Yield each class's summary, and its entities, best first."""
-        judged: defaultdict[int, list[Judgement]] = defaultdict(list)
-        for j in self._outcome.judged:
-            judged[j.label].append(j)
-        for place in range(len(self._outcome.brief.labels)):
-            own = _Class(self._outcome, place, self._pages_of)
-            own.add_accepted([j for j in judged[place] if j.accepted])
-            self.refusals |= own.add_near_misses([j for j in judged[place] if not j.accepted])
-            self.patterns += own.patterns
-            entities = own.entities()
-            yield own.summary(entities), entities
+    def of_class(self, place: int) -> tuple[ClassSummary, list[Entity]]:
+        """Return a class's summary and its entities, best first."""
+        judged = [j for j in self._outcome.judged if j.label == place]
+        own = _Class(self._outcome, place, self._pages_of)
+        own.add_accepted([j for j in judged if j.accepted])
+        self.refusals |= own.add_near_misses([j for j in judged if not j.accepted])
+        self.patterns += own.patterns
+        entities = own.entities()
+        return own.summary(entities), entities
 
 
 class _Class:
@@ -58,7 +56,7 @@ class _Class:
         hashes = name_hashes(list(self._seeds), self._brief.settings.aliases)
         self._seeds_by_hash = dict(zip(hashes.tolist(), self._seeds.values(), strict=True))
         self._spellings = Spellings()
-        self._supplied: defaultdict[str, set[int]] = defaultdict(set)
+        self._supplied: defaultdict[str, list[Places]] = defaultdict(list)
         self.patterns: list[Pattern] = []
 
     def add_accepted(self, accepted: list[Judgement]) -> None:
@@ -67,7 +65,7 @@ class _Class:
             readings = j.kept[rows[j.kept["name"]] >= 0]
             own = rows[readings["name"]]
             self._spellings.add(j.id(self._brief), j.round, self._examples(j, readings), own.tolist())
-            self._supplied[j.case.evidence.site].update(own.tolist())
+            self._supplied[j.case.evidence.site].append(own)
             self._describe(j, readings, rows, len(np.unique(own[self._instances.patterns[own] == 1])))
 
     def add_near_misses(self, refused: list[Judgement]) -> dict[str, bytes]:
@@ -115,7 +113,9 @@ class _Class:
         members, seeds = self._instances.members, self._seeds_by_hash
         matched = among(np.fromiter(seeds, np.uint64), members.hashes[members.classes == self._place])
         unmatched = [name for name, is_matched in zip(seeds.values(), matched, strict=True) if not is_matched]
-        sites = Counter({site: len(rows) for site, rows in sorted(self._supplied.items())})
+        sites = Counter(
+            {site: len(np.unique(np.concatenate(rows))) for site, rows in sorted(self._supplied.items())}
+        )
         best = [entity.name for entity in entities[: BEST_LISTED + len(self._seeds)] if not entity.seed]
         return ClassSummary(
             label=self._label,

@@ -7,7 +7,7 @@ from itertools import chain
 from streamnem.core.affixes import HAN, MARK, affixes
 
 # Shares of the values. Punctuation separates if a fair share has it, and a word only if most do.
-FAIR_SHARE, MOST, NEARLY_ALL = 0.4, 0.6, 0.9
+FAIR_SHARE, MOST, NEARLY_ALL, ALWAYS = 0.4, 0.6, 0.9, 0.96
 LEAST_VALUES, FEW = 3, 6
 
 # A mark with the spaces around it, but not the point of 3.5.
@@ -16,7 +16,7 @@ _HAN = re.compile(f"[{HAN}]")
 
 
 def separator_in(values: list[str]) -> str:
-    """Return the best separator, with the text that nearly always follows it, or "" if there is none."""
+    """Return the best separator, or "" if there is none."""
     # What many values have, one of a few has. Chinese characters and words are many, so they need two.
     few = values[:: max(1, len(values) // FEW)][:FEW]
     marks = set(_MARKS.findall("\n".join(value[1:-1] for value in few)))
@@ -35,8 +35,13 @@ def separator_in(values: list[str]) -> str:
         return ""
     # Of those that are about as frequent as any: punctuation before words, and then the leftmost.
     rivals = [text for text, n in found.items() if n >= NEARLY_ALL * max(found.values())]
-    chosen = min(rivals, key=lambda t: (not MARK.search(t), sum(v.find(t) % len(v) for v in values), -len(t)))
-    # In "Up (2009) - Cast", " (0000) - " says more than " (", which a name may hold too.
+    return min(rivals, key=lambda t: (not MARK.search(t), sum(v.find(t) % len(v) for v in values), -len(t)))
+
+
+def extended(chosen: str, values: list[str]) -> str:
+    """Add the text that always follows a separator. " (0000)" says more than " (", which a name may hold too."""
     rest = [piece for value in values for piece in value.split(chosen)[1:2]]
-    following = affixes(rest, "head", max(LEAST_VALUES, round(NEARLY_ALL * len(rest))))
+    following = affixes(rest, "head", max(LEAST_VALUES, round(ALWAYS * len(rest))))
+    if not MARK.search(chosen):
+        return chosen + next(iter(following), "")
     return chosen + next((text for text in following if MARK.search(text)), "").rstrip()

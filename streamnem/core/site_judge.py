@@ -25,6 +25,8 @@ CONVINCING = 0.7
 # Seeds are taken for homonyms where they are this much sparser than in the class's leading pattern,
 # and chance would make them so less often than this.
 SPARSE_RATIO, SPARSE_CHANCE = 0.4, 0.05
+# A class is close-knit if this share of its leading pattern is known elsewhere, of so many names or more.
+CLOSE_KNIT, MEASURABLE = 0.4, 30
 # Mined names make far more candidates worth a test than seeds do, so their overlap needs more proof.
 MINED_TRIES = 10
 # Rejected names are set against the known ones plus this share of the rest, which nobody objected to.
@@ -84,7 +86,8 @@ class SiteJudge:
             # Names that came through a pattern must not keep it up once its own vouchers have gone.
             grounded = len(j.seeds) + 2 * len(j.vouchers) >= len(earlier.vouchers)
             # The more is known elsewhere, the smaller a share of it one site has. That is no new doubt.
-            j.intra = j.intra if overlap.objections else max(j.intra, earlier.intra)
+            if len(earlier.vouchers) and not overlap.objections:
+                j.intra = max(j.intra, earlier.intra)
         passes_unopposed = equations.combined(j.inter, j.intra, settings.balance) >= settings.pattern_score
         support = j.support + UNCONTESTED * overlap.names
         j.intra *= support / (support + overlap.objections)
@@ -115,13 +118,26 @@ class _Standard:
         return _belief(min(self._seed_chance(o), mined))
 
     def _seed_chance(self, o: Overlap) -> float:
-        found, leading = len(o.seeds.places), len(self._leader.seeds.places)
-        size = min(o.names / self._leader.names, 1.0)
-        if found < SPARSE_RATIO * size * leading and (
-            shortfall_chance(found, found + leading, size / (1 + size)) < SPARSE_CHANCE
-        ):
+        if self._is_sparse(o) or self._is_a_stranger(o):
             return 1.0
         return homonym_chance(o.seeds.weight, o.seeds.trials, self._settings.seed_homonyms)
+
+    def _is_sparse(self, o: Overlap) -> bool:
+        found, leading = len(o.seeds.places), len(self._leader.seeds.places)
+        size = min(o.names / self._leader.names, 1.0)
+        chance = shortfall_chance(found, found + leading, size / (1 + size))
+        return found < SPARSE_RATIO * size * leading and chance < SPARSE_CHANCE
+
+    def _is_a_stranger(self, o: Overlap) -> bool:
+        """In a class whose sites share many names, a site that shares only a few famous seeds is none of them."""
+        leader = self._leader
+        return (
+            min(o.mined.trials, leader.mined.trials) >= MEASURABLE
+            and leader.mined.rate >= CLOSE_KNIT
+            and o.mined.rate < self._settings.mined_homonyms
+            and o.seeds_found_elsewhere
+            and len(o.seeds.places) < SPARSE_RATIO * len(leader.seeds.places)
+        )
 
 
 def _candidate_of(overlap: Overlap) -> tuple[bytes, int]:

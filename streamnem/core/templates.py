@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from streamnem.core.affixes import ENDS, HAN, MARK, affixes, shortened
-from streamnem.core.separators import MOST, NEARLY_ALL, separator_in
+from streamnem.core.separators import MOST, NEARLY_ALL, extended, separator_in
 from streamnem.core.text_patterns import Cut, Kind, Span, TextPattern, narrow, whole
 from streamnem.core.titles import plausible
 
@@ -99,6 +99,7 @@ class _Learner:
             yield from variants
         values = self._values(field)
         separator = separator_in(values) if splits else ""
+        separator = separator and extended(separator, self._values(field, SAMPLE))
         # With a whole phrase of the template in nearly every value, this is two fields and not one.
         if not (
             _TELLING.search(separator) and sum(separator in v for v in values) >= NEARLY_ALL * len(values)

@@ -11,9 +11,11 @@ from streamnem.core.results import Example
 from streamnem.core.text_patterns import Span, TextPattern
 
 MAX_NAME = 200
+STRAY = " ,;"  # No name begins or ends with these.
 # A title is boilerplate when this many pages have it, several times as many as is usual in the unit,
 # and more than remakes and namesakes would explain: this share of the unit, or this many pages.
 REPEATS, TIMES_USUAL, REPEATED_SHARE, REPEATS_ALWAYS = 3, 3, 0.003, 30
+USUAL = 0.9  # The quantile. Where popular things have many pages under one title, that is usual too.
 
 _DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _OPENING, _CLOSING = "([《【", ")]》】"
@@ -31,7 +33,7 @@ class Titles:
         """Return where a pattern finds a name in these rows, and the names."""
         spans = pattern.spans(self.masked if pattern.any_digits else self.folded, rows)
         folded = self.folded
-        return spans, [folded[row][start:end].strip() for row, start, end in spans]
+        return spans, [folded[row][start:end].strip(STRAY) for row, start, end in spans]
 
 
 def mask_digits(texts: Sequence[str]) -> list[str]:
@@ -44,7 +46,7 @@ def without_boilerplate(pages: Sequence[Page]) -> list[str]:
     counts = Counter(titles)
     if len(titles) - len(counts) + 1 < REPEATS:
         return titles
-    usual = sorted(counts.values())[(len(counts) - 1) // 2]
+    usual = sorted(counts.values())[int(USUAL * (len(counts) - 1))]
     limit = max(REPEATS, TIMES_USUAL * usual, min(REPEATED_SHARE * len(titles), REPEATS_ALWAYS))
     # Pages that differ only in their query, such as page 2 of a film's reviews, count once.
     suspects = {(page.title, page.address.partition("?")[0]) for page in pages if counts[page.title] >= limit}
@@ -68,9 +70,9 @@ def example_of(page: Page, start: int, end: int) -> Example:
     if not (title.isascii() or (_is_unmoved(title, start) and _is_unmoved(title, end))):
         # One character may fold to several, as ½ does. A name that has any of them has all of it.
         start, end = _unfolded(title, start), max(_unfolded(title, end), _unfolded(title, end - 1) + 1)
-    if title[start] == " " or title[end - 1] == " ":
+    if title[start] in STRAY or title[end - 1] in STRAY:
         name = title[start:end]
-        start, end = end - len(name.lstrip()), start + len(name.rstrip())
+        start, end = end - len(name.lstrip(STRAY)), start + len(name.rstrip(STRAY))
     return Example(page.url, title, start, end)
 
 

@@ -56,5 +56,7 @@ def format_for(path: str | Path) -> Format:
 
 def _installed(format: Format) -> Format:
     if format == "parquet" and not find_spec("pyarrow"):
-        raise StreamnemError("Parquet needs pyarrow. Install it with: pip install 'streamnem[parquet]'")
+        raise StreamnemError(
+            "Parquet needs pyarrow. Install it with: pip install '.[parquet]', in a clone of streamnem"
+        )
     return format

@@ -21,7 +21,9 @@ _INVISIBLE = re.compile(
     "\u2060-\u206f\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 # Joiners are part of the spelling only after a letter of the Arabic or Indic scripts, or after an emoji.
-_IDLE_JOINERS = re.compile("(?<![\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]+")
+_IDLE_JOINERS = re.compile(
+    "(?<![\u200c\u200d\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]+"
+)
 
 
 def clean_title(title: str) -> str:

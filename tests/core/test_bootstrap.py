@@ -64,6 +64,18 @@ def test_a_few_seeds_that_are_homonyms_do_not_either():
     assert mined(pages, {"film": FILMS[:20]})["film"] == set(FILMS[:200])
 
 
+def test_a_small_site_that_shares_only_famous_seeds_falls_with_all_it_vouched_for():
+    pages = films_on("reel", 0, 300) + films_on("cine", 0, 250)
+    pages += site("shelf.example/book/{n}", "{name} | Shelf", BOOKS[:80] + FILMS[:3])
+    pages += site("tome.example/book/{n}", "{name} | Tome", BOOKS[40:])
+    assert mined(pages, {"film": FILMS[:20]})["film"] == set(FILMS[:300])
+
+
+def test_a_site_that_shares_nothing_is_mined_for_seeds_of_its_own():
+    pages = films_on("reel", 0, 300) + films_on("cine", 0, 250) + films_on("rare", 320, 400)
+    assert FILMS[399] in mined(pages, {"film": FILMS[:17] + FILMS[320:323]})["film"]
+
+
 def test_a_name_does_not_vouch_for_the_site_that_it_came_from():
     tags = site("reel.example/tag/{slug}", "Tag: {name}", FILMS[20:40] + SHOWS[:20])
     assert mined(films_on("reel", 0, 60) + tags, {"film": FILMS[:5]})["film"] == set(FILMS[:60])

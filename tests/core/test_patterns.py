@@ -67,6 +67,8 @@ def test_each_page_has_one_home_and_rare_urls_have_none():
         "{other} - {name} - Reel",
         "{name} - {other} - Cinema - Reel",
         "{n}. {name} ({other})",
+        "{name} Stats, News - {other} - Reel",
+        "{name} Job in {other}, CA | Reel",
     ],
 )
 def test_the_name_is_found_in_any_field_of_the_title(title):
@@ -74,7 +76,13 @@ def test_the_name_is_found_in_any_field_of_the_title(title):
 
 
 @pytest.mark.parametrize(
-    "title", ["《{name}》第{n}集_光影网", "电影{name}在线观看", "【{name}】_新片{name}_光影"]
+    "title",
+    [
+        "《{name}》第{n}集_光影网",
+        "电影{name}在线观看",
+        "{name}往期全集{name}下载",
+        "【{name}】_新片{name}_光影",
+    ],
 )
 def test_chinese_needs_no_spaces(title):
     assert mined(site("ying.example/f/{n}", title, CHINESE), {"film": CHINESE[::7]})["film"] == set(CHINESE)
@@ -117,12 +125,21 @@ def test_pages_of_one_film_that_share_its_title_are_no_boilerplate():
     assert mined(pages, SEEDS)["film"] == set(FILMS)
 
 
+def test_titles_that_repeat_are_no_boilerplate_where_many_do():
+    episodes = [name for at, name in enumerate(FILMS) for _ in range(1 + 8 // (1 + at // 3))]
+    assert mined(site("a.example/v/{n}", "{name} - Reel", episodes), SEEDS)["film"] == set(FILMS)
+
+
 def test_an_index_page_is_no_entity():
     pages = site("a.example/film/{slug}", "{name} - Reel", FILMS)
     pages += [
         (f"https://a.example/film/{page}", f"{page} films - Reel") for page in ("", "index.html", "all")
     ]
     assert mined(pages, SEEDS)["film"] == set(FILMS)
+
+
+def test_stray_punctuation_is_no_part_of_a_name():
+    assert mined(site("a.example/f/{n}", "{name} - Reel", [*FILMS, "Up;"]), SEEDS)["film"] == {*FILMS, "Up"}
 
 
 def test_a_title_that_the_site_cut_short_gives_no_name():
