@@ -13,8 +13,8 @@ from msgspec import msgpack
 
 from streamnem.agents.session import Reconnect, Session
 from streamnem.agents.stores import SitesChangelog
-from streamnem.core.live import LiveMatcher
 from streamnem.core.results import Entity
+from streamnem.core.sites.live import LiveMatcher
 from streamnem.tables.blocks import bucket_of
 from streamnem.tables.encoding import number, pack
 from streamnem.tables.provisional import Provisional

@@ -14,7 +14,7 @@ from streamnem.agents.board import Board
 from streamnem.agents.charter import FeedbackLog
 from streamnem.agents.cluster import Cluster
 from streamnem.agents.topics import Topics
-from streamnem.core.rescorer import basis_of
+from streamnem.core.rescoring.rescorer import basis_of
 from streamnem.drivers.service import Listeners
 from streamnem.feeds import Reject
 from streamnem.tables.encoding import unpack

@@ -17,7 +17,7 @@ from streamnem.agents.pacing import HURRY, TICK, Pacing
 from streamnem.agents.scoring import Scoring, includes, score
 from streamnem.agents.session import Pool, Reconnect, Session
 from streamnem.agents.stores import EvidenceChangelog
-from streamnem.core.rescorer import seed_watch
+from streamnem.core.rescoring.rescorer import seed_watch
 from streamnem.tables.parts import Manifest, Part
 
 # Reports travel apart from the answer that sums them up. After so long a silence, some were lost.

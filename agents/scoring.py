@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from streamnem.core.feedback import Guidance
-from streamnem.core.publish import Publication
-from streamnem.core.rescorer import Outcome, rescore
+from streamnem.core.rescoring.publish import Publication
+from streamnem.core.rescoring.rescorer import Outcome, rescore
 from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
 from streamnem.tables.parts import Manifest, Part, generation_parts

@@ -11,14 +11,14 @@ from xxhash import xxh3_128_digest
 from streamnem.core.evidence import Evidence
 from streamnem.core.pages import Page, latest
 from streamnem.core.settings import Settings
-from streamnem.core.site_miner import (
+from streamnem.core.sites.site_miner import (
     Template,
     divide_site,
     learn_templates,
     template_evidence,
     window_evidence,
 )
-from streamnem.core.url_patterns import Unit
+from streamnem.core.sites.url_patterns import Unit
 from streamnem.tables.encoding import number, pack, unpack
 from streamnem.tables.evidence import Report
 

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from xxhash import xxh3_64_intdigest
 
 from streamnem.core.names import name_key
-from streamnem.core.publish import Publication
+from streamnem.core.rescoring.publish import Publication
 from streamnem.core.results import ClassSummary, Entity
 from streamnem.core.settings import Settings
 from streamnem.tables.encoding import number, pack

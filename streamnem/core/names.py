@@ -1,6 +1,10 @@
 """How names are compared."""
 
+import re
 from unicodedata import normalize
+
+HAN = "\u3400-\u9fff"  # Chinese characters, as a range for a regular expression.
+MARK = re.compile(r"(?:[^\w\s]|_)")  # Punctuation.
 
 
 def fold(text: str) -> str:

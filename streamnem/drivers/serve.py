@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from streamnem.core.feedback import Edit
-from streamnem.core.live import LiveMatcher
 from streamnem.core.pages import Page
+from streamnem.core.sites.live import LiveMatcher
 from streamnem.drivers.background import Background
 from streamnem.drivers.service import Activity, Behind, Listeners
 from streamnem.drivers.settling import RECEIVED, is_settled, pages_received, settle

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec import Struct
 
 from streamnem.core.feedback import Guidance
-from streamnem.core.publish import Publication
-from streamnem.core.rescorer import basis_of, rescore, seed_watch
+from streamnem.core.rescoring.publish import Publication
+from streamnem.core.rescoring.rescorer import basis_of, rescore, seed_watch
 from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
 from streamnem.tables.parts import Manifest, Part, generation_parts

@@ -4,8 +4,8 @@ import numpy as np
 from pytest import approx
 
 import streamnem
-from streamnem.core import equations
-from streamnem.core.chance import FIRMNESS, homonym_chance, shortfall_chance
+from streamnem.core.rescoring import equations
+from streamnem.core.rescoring.chance import FIRMNESS, homonym_chance, shortfall_chance
 from tests.core.crawl import names, site
 
 

@@ -9,7 +9,7 @@ from xxhash import xxh3_64_hexdigest
 from streamnem.core.evidence import Candidate, Evidence, Readings
 from streamnem.core.feedback import Guidance
 from streamnem.core.hashes import Hashes, among
-from streamnem.core.members import Members, Places
+from streamnem.core.rescoring.members import Members, Places
 from streamnem.core.results import Verdict
 from streamnem.core.settings import Settings
 from streamnem.core.watch import WATCHED_NAMES_NEEDED

@@ -9,7 +9,7 @@ from typing import Any
 
 from ahocorasick_rs import AhoCorasick
 
-from streamnem.core.affixes import HAN
+from streamnem.core.names import HAN
 from streamnem.core.text_patterns import Cut, TextPattern
 
 WINDOWS = (2, 3, 4, 5)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from streamnem.core.affixes import MARK
-from streamnem.core.chance import shortfall_chance
-from streamnem.core.judgements import Judgement
-from streamnem.core.members import Mask, Places
+from streamnem.core.names import MARK
+from streamnem.core.rescoring.chance import shortfall_chance
+from streamnem.core.rescoring.judgements import Judgement
+from streamnem.core.rescoring.members import Mask, Places
 
 # A broad pattern is diluted when the names that only it finds are known at under this share of the rate
 # of the others, and chance would seldom make them so.

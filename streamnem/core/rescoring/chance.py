@@ -5,8 +5,8 @@ from math import exp, lgamma
 
 import numpy as np
 
-from streamnem.core.equations import Floats
 from streamnem.core.hashes import Hashes, name_sizes
+from streamnem.core.rescoring.equations import Floats
 
 # Unrelated classes share some names, and how many is itself uncertain: most share none, while a tenth of
 # TV plays are also films. So the rate has a beta distribution, as firm as this many observations.

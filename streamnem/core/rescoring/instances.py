@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamnem.core import equations
-from streamnem.core.equations import Floats
 from streamnem.core.hashes import Hashes
-from streamnem.core.judgements import Brief, Judgement
-from streamnem.core.members import Mask, Members, Places, starts_of_runs
+from streamnem.core.rescoring import equations
+from streamnem.core.rescoring.equations import Floats
+from streamnem.core.rescoring.judgements import Brief, Judgement
+from streamnem.core.rescoring.members import Mask, Members, Places, starts_of_runs
 
 NEVER = 127  # Later than any round.
 

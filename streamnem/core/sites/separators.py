@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from itertools import chain
 
-from streamnem.core.affixes import HAN, MARK, affixes
+from streamnem.core.names import HAN, MARK
+from streamnem.core.sites.affixes import affixes
 
 # Shares of the values. Punctuation separates if a fair share has it, and a word only if most do.
 FAIR_SHARE, MOST, NEARLY_ALL, ALWAYS = 0.4, 0.6, 0.9, 0.96

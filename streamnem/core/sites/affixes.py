@@ -5,11 +5,10 @@ from bisect import bisect_left
 from itertools import compress, count
 from operator import ne
 
+from streamnem.core.names import HAN
 from streamnem.core.text_patterns import Kind
 
 # Chinese has no spaces, so each of its characters is a token, and repetition shows where its words end.
-HAN = "\u3400-\u9fff"
-MARK = re.compile(r"(?:[^\w\s]|_)")
 _LETTER = rf"[^\W_{HAN}]"
 _WORD = re.compile(rf"{_LETTER}+")
 # The next token, and after a word also the character that shows its end.

@@ -7,16 +7,16 @@ from itertools import groupby
 
 import numpy as np
 
-from streamnem.core import equations
-from streamnem.core.chance import homonym_chance, shortfall_chance
-from streamnem.core.instances import Instances
-from streamnem.core.judgements import Brief, Case, Judgement
-from streamnem.core.members import Members
-from streamnem.core.overlaps import Knowledge, Overlap
+from streamnem.core.rescoring import equations
+from streamnem.core.rescoring.chance import homonym_chance, shortfall_chance
+from streamnem.core.rescoring.instances import Instances
+from streamnem.core.rescoring.judgements import Brief, Case, Judgement
+from streamnem.core.rescoring.members import Members
+from streamnem.core.rescoring.overlaps import Knowledge, Overlap
+from streamnem.core.rescoring.rivals import settle_rivals
+from streamnem.core.rescoring.verdicts import apply_verdicts
 from streamnem.core.results import Verdict
-from streamnem.core.rivals import settle_rivals
 from streamnem.core.settings import Settings
-from streamnem.core.verdicts import apply_verdicts
 
 # The odds, before any name is seen, that a candidate with a few known names lists the class.
 PRIOR_ODDS = 0.16

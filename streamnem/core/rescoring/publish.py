@@ -8,12 +8,12 @@ import numpy as np
 
 from streamnem.core.evidence import Readings
 from streamnem.core.hashes import among, name_hashes
-from streamnem.core.judgements import Judgement
-from streamnem.core.members import Members, Places
 from streamnem.core.pages import Page
-from streamnem.core.rescorer import Outcome
+from streamnem.core.rescoring.judgements import Judgement
+from streamnem.core.rescoring.members import Members, Places
+from streamnem.core.rescoring.rescorer import Outcome
+from streamnem.core.rescoring.spellings import Spellings
 from streamnem.core.results import REASONS, ClassSummary, Entity, Example, Pattern, Voucher
-from streamnem.core.spellings import Spellings
 from streamnem.core.titles import example_of
 
 PATTERN_EXAMPLES, VOUCHERS = 12, 8
@@ -31,7 +31,7 @@ class Publication:
 
     def __init__(self, outcome: Outcome, pages_of: PagesOf) -> None:
         self._outcome, self._pages_of = outcome, lru_cache(1)(pages_of)
-        self.settings, self.rounds, self.watch = outcome.brief.settings, len(outcome.sizes), outcome.watch
+        self.settings, self.rounds, self.watch = outcome.brief.settings, outcome.rounds, outcome.watch
         self.classes = len(outcome.brief.labels)
         self.patterns: list[Pattern] = []
         self.refusals: dict[str, bytes] = {}
@@ -116,6 +116,7 @@ class _Class:
         sites = Counter(
             {site: len(np.unique(np.concatenate(rows))) for site, rows in sorted(self._supplied.items())}
         )
+        by_round = np.bincount(np.array([e.round for e in entities], np.intp), minlength=self._outcome.rounds + 1)
         best = [entity.name for entity in entities[: BEST_LISTED + len(self._seeds)] if not entity.seed]
         return ClassSummary(
             label=self._label,
@@ -127,7 +128,7 @@ class _Class:
             best=tuple(best[:BEST_LISTED]),
             unmatched_count=len(unmatched),
             unmatched=tuple(unmatched[:UNMATCHED_LISTED]),
-            names_by_round=tuple(sizes[self._place] for sizes in self._outcome.sizes),
+            names_by_round=tuple(by_round.cumsum()[1:].tolist()),
             advice="" if sites else self._advice(),
         )
 

@@ -10,23 +10,23 @@ from xxhash import xxh3_64_hexdigest
 from streamnem.core.evidence import Evidence
 from streamnem.core.feedback import Guidance
 from streamnem.core.hashes import among, distinct
-from streamnem.core.instances import Instances, collect_instances
-from streamnem.core.judgements import Brief, Case, Judgement
-from streamnem.core.members import Members
-from streamnem.core.published_judge import PublishedJudge
+from streamnem.core.rescoring.instances import Instances, collect_instances
+from streamnem.core.rescoring.judgements import Brief, Case, Judgement
+from streamnem.core.rescoring.members import Members
+from streamnem.core.rescoring.published_judge import PublishedJudge
+from streamnem.core.rescoring.site_judge import SiteJudge
 from streamnem.core.settings import Settings
-from streamnem.core.site_judge import SiteJudge
 from streamnem.core.watch import Watch
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The last round's patterns and instances. `sizes` has each class's number of instances after each round."""
+    """The last round's patterns and instances."""
 
     brief: Brief
     judged: list[Judgement]
     instances: Instances
-    sizes: list[list[int]]
+    rounds: int
     watch: Watch
 
 
@@ -36,15 +36,13 @@ def rescore(evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance, sett
     cases = _cases(evidence, guidance)
     judge = (PublishedJudge if settings.witnesses == "patterns" else SiteJudge)(cases, brief)
     seeds, instances = brief.seeds, collect_instances([], brief.seeds, brief)
-    sizes = [instances.members.sizes(len(brief.labels))]
     for number in range(1, settings.rounds + 1):
-        judged = judge.judge(number, seeds, instances)
+        judged, before = judge.judge(number, seeds, instances), instances.members.sizes(len(brief.labels))
         instances = collect_instances([j for j in judged if j.accepted], seeds, brief)
-        sizes.append(instances.members.sizes(len(brief.labels)))
-        if number == settings.rounds or _has_stopped(sizes[-2], sizes[-1], settings):
+        if number == settings.rounds or _has_stopped(before, instances.members.sizes(len(before)), settings):
             break
         seeds |= _promoted(instances, seeds, number, settings)
-    return Outcome(brief, judged, instances, [own.tolist() for own in sizes[1:]], _watch(seeds, brief, cases))
+    return Outcome(brief, judged, instances, number, _watch(seeds, brief, cases))
 
 
 def seed_watch(guidance: Guidance, settings: Settings) -> Watch:

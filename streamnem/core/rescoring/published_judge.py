@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from streamnem.core import equations
-from streamnem.core.instances import Instances
-from streamnem.core.judgements import Brief, Case, Judgement
-from streamnem.core.members import Members
-from streamnem.core.verdicts import apply_verdicts
+from streamnem.core.rescoring import equations
+from streamnem.core.rescoring.instances import Instances
+from streamnem.core.rescoring.judgements import Brief, Case, Judgement
+from streamnem.core.rescoring.members import Members
+from streamnem.core.rescoring.verdicts import apply_verdicts
 
 
 class PublishedJudge:

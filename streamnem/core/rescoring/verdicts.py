@@ -6,8 +6,8 @@ import numpy as np
 
 from streamnem.core.feedback import PatternSample
 from streamnem.core.hashes import among, name_hashes
-from streamnem.core.judgements import Brief, Judgement
 from streamnem.core.names import name_key
+from streamnem.core.rescoring.judgements import Brief, Judgement
 
 # New pages can change a template, and with it the pattern's id. The narrowest pattern of the same site
 # and class that extracts this share of the names which the user saw then takes over the verdict.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamnem.core.chance import witness_weights
-from streamnem.core.equations import Floats
-from streamnem.core.instances import NEVER, Instances
-from streamnem.core.judgements import Brief, Case
-from streamnem.core.members import Members, Places
+from streamnem.core.rescoring.chance import witness_weights
+from streamnem.core.rescoring.equations import Floats
+from streamnem.core.rescoring.instances import NEVER, Instances
+from streamnem.core.rescoring.judgements import Brief, Case
+from streamnem.core.rescoring.members import Members, Places
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator, Sequence
 from zlib import crc32
 
-from streamnem.core.affixes import ENDS, HAN, MARK, affixes, shortened
-from streamnem.core.separators import MOST, NEARLY_ALL, extended, separator_in
+from streamnem.core.names import HAN, MARK
+from streamnem.core.sites.affixes import ENDS, affixes, shortened
+from streamnem.core.sites.separators import MOST, NEARLY_ALL, extended, separator_in
 from streamnem.core.text_patterns import Cut, Kind, Span, TextPattern, narrow, whole
 from streamnem.core.titles import plausible
 

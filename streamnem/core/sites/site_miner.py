@@ -10,11 +10,11 @@ from streamnem.core.evidence import READING, Candidate, Evidence
 from streamnem.core.hashes import distinct, name_hashes
 from streamnem.core.pages import Page
 from streamnem.core.settings import Settings
-from streamnem.core.templates import learn_patterns
+from streamnem.core.sites.templates import learn_patterns
+from streamnem.core.sites.url_patterns import Unit, home_patterns, one_slot_patterns, whole_site
+from streamnem.core.sites.url_slots import Slugs, url_regex
 from streamnem.core.text_patterns import TextPattern
 from streamnem.core.titles import Titles, plausible, without_boilerplate
-from streamnem.core.url_patterns import Unit, home_patterns, one_slot_patterns, whole_site
-from streamnem.core.url_slots import Slugs, url_regex
 from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
@@ -63,7 +63,7 @@ def template_evidence(pages: list[Page], templates: list[Template], settings: Se
 
 def window_evidence(pages: list[Page], url: str, watched: tuple[str, ...], settings: Settings) -> Evidence:
     """Return what is extracted by the windows that enough watched names generate in a unit."""
-    from streamnem.core.windows import window_patterns
+    from streamnem.core.sites.windows import window_patterns
 
     book = _Book(pages, Titles([page.title for page in pages]))
     for text, generators in sorted(window_patterns(book.titles.folded, watched).items()):

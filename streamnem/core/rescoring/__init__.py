@@ -1,0 +1,1 @@
+"""The rescorer: overlaps, judgements, instances, and their publication."""

@@ -1,0 +1,1 @@
+"""The site miner: URL patterns, then templates, then evidence. Also live matching."""
