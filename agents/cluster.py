@@ -11,6 +11,7 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from streamnem.agents.connection import PREFIX, Connection, connection_to
+from streamnem.agents.fetching import mend_fetcher
 from streamnem.agents.topics import Topic
 from streamnem.errors import StreamnemError
 from streamnem.tables.worker_pieces import Record
@@ -35,6 +36,7 @@ _SILENCES = (
 
 class Cluster:
     def __init__(self, connection: Connection) -> None:
+        mend_fetcher()
         self.connection = connection
         self._options = connection.client_options() | {
             "client_id": "streamnem",

@@ -52,7 +52,8 @@ class Pool:
         """What the processes are doing stays due."""
         self._thread.shutdown(wait=False, cancel_futures=True)
         if self._processes:
-            self._processes.kill()
+            with self._processes as processes:  # Leaving it waits for the executor's thread.
+                processes.kill()
 
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:
         self._processes = self._processes or Processes(self._count, multiprocessing.get_context("spawn"))

@@ -47,7 +47,7 @@ class Worker:
         while not self._stopping:
             try:
                 await self._work()
-            except Exception as error:
+            except (Exception, asyncio.CancelledError) as error:  # Closing a client can raise either.
                 if self._stopping:
                     return
                 self._report(error)

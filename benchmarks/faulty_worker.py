@@ -2,21 +2,21 @@
 
 import sys
 from functools import wraps
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 STEPS = {
-    "route": ("streamnem.agents.router", "Router", "_route"),
-    "store": ("streamnem.tables.worker_sites", "PartitionedSites", "fold"),
-    "report": ("streamnem.tables.sites", "SiteTables", "acknowledge"),
-    "evidence": ("streamnem.tables.evidence", "EvidenceTable", "put"),
-    "export": ("streamnem.tables.results", "Results", "changes"),
-    "show": ("streamnem.tables.generations", "GenerationTable", "close"),
+    "route": ("streamnem.agents.router:Router", "_route"),
+    "store": ("streamnem.tables.worker_sites:PartitionedSites", "fold"),
+    "report": ("streamnem.tables.sites:SiteTables", "acknowledge"),
+    "evidence": ("streamnem.tables.evidence:EvidenceTable", "put"),
+    "show": ("streamnem.tables.generations:GenerationTable", "close"),
+    "export": ("streamnem.agents.rescorer", "entity_records"),
 }
 
 
-def set_trap(owner: type, method: str, trigger: Path) -> None:
+def set_trap(owner: object, method: str, trigger: Path) -> None:
     original = getattr(owner, method)
 
     @wraps(original)
@@ -32,6 +32,6 @@ def set_trap(owner: type, method: str, trigger: Path) -> None:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[sys.argv.index("--state") + 1]).parent
-    for step, (module, name, method) in STEPS.items():
-        set_trap(getattr(import_module(module), name), method, folder / f"fail-{step}")
-    import_module("streamnem.cli.main").main(prog_name="streamnem")
+    for step, (owner, method) in STEPS.items():
+        set_trap(resolve_name(owner), method, folder / f"fail-{step}")
+    resolve_name("streamnem.cli.main:main")(prog_name="streamnem")

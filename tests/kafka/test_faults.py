@@ -66,6 +66,8 @@ def test_workers_answer_while_the_broker_is_away_and_then_go_on(fleet, web, brok
         assert (status["settled"], status["ready"]) == (False, False)
         assert "does not answer" in status["problem"]
         assert fleet.get("b", "/entities")["entities"]
+        assert fleet.stop("b") == 0
+        assert "Traceback" not in fleet.log("b")
     finally:
         broker.start()
     assert_nothing_lost(fleet, web)
