@@ -219,7 +219,8 @@ def _give(
     else:
         echo_lines(f"Recorded {edit.id}: {_described(edit)}" for edit in edits)
     if wait:
-        after = {summary.label: summary.names for summary in source.status(math.inf).classes}
+        classes = source.status(math.inf).classes
+        after = {summary.label: summary.names for summary in classes}
         changes = {own: after.get(own, 0) - before.get(own, 0) for own in before | after}
         lines = [
             f"{own}: {counted(after.get(own, 0), 'name')} ({change:+,})"
@@ -227,6 +228,8 @@ def _give(
             if change
         ]
         echo_lines(lines or ["No class changed its size."])
+        seeded = {edit.label for edit in edits if edit.action == "add_seed"}
+        echo_lines(f"{c.label} has no names. {c.advice}" for c in classes if c.label in seeded and c.advice)
 
 
 def _described(edit: "Edit") -> str:

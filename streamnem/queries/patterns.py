@@ -93,10 +93,12 @@ def review_queue(state: State, asked: Review) -> PatternPage:
 
 def judged(pattern: Pattern, guidance: Guidance) -> Judged:
     verdict = guidance.patterns.get(pattern.id)
-    by_user = verdict is not None and verdict == (pattern.verdict == "accepted")
-    return Judged(
-        pattern, f"the user {said(verdict)} it" if by_user else REASONS[pattern.verdict], said(verdict)
-    )
+    reason = REASONS[pattern.verdict]
+    if verdict is not None and verdict == (pattern.verdict == "accepted"):
+        reason = f"the user {said(verdict)} it"
+    elif pattern.verdict == "rejected" and guidance.sites.get(pattern.site) is False:
+        reason = "the user rejected its site"
+    return Judged(pattern, reason, said(verdict))
 
 
 def said(verdict: bool | None) -> Said:
