@@ -1,5 +1,6 @@
 """A state folder: its format version, and the tables in it."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -42,8 +43,8 @@ class State:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.store.close()
+    def __exit__(self, *failure: object) -> None:
+        self.store.__exit__(*failure)
 
     def refuse_if_a_workers(self) -> None:
         """A worker's folder is a copy of what is in Kafka, so a change made to it alone would be lost."""
@@ -86,6 +87,10 @@ def check_format(folder: Path) -> None:
             f"Check the path, or make it with: streamnem mine FEED --seeds SEEDS.csv --state {folder}"
         )
     version = (folder / FORMAT_FILE).read_text(errors="replace").strip()
+    if not version.isdigit():
+        raise StreamnemError(
+            f"The state in {folder} is damaged: {FORMAT_FILE} holds no number. Restore it from a copy."
+        )
     if version != str(FORMAT):
         raise StreamnemError(
             f"{folder} holds state of format {version[:20]}, and this streamnem reads format {FORMAT}. "
@@ -101,6 +106,13 @@ def _create(folder: Path) -> None:
         raise StreamnemError(
             f"{folder} exists and is not a state folder. Give --state a new or empty folder."
         )
-    folder.mkdir(parents=True, exist_ok=True)
-    draft.write_text(f"{FORMAT}\n")
-    draft.replace(folder / FORMAT_FILE)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with draft.open("w") as file:
+            print(FORMAT, file=file, flush=True)
+            os.fsync(file.fileno())
+        draft.replace(folder / FORMAT_FILE)
+    except OSError as error:
+        raise StreamnemError(
+            f"Cannot make the state in {folder}: {error.strerror}. Mend that, or give another --state."
+        ) from error

@@ -3,14 +3,18 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 from weakref import WeakSet
 
 from rocksdict import (
     AccessType,
     BlockBasedOptions,
+    BottommostLevelCompaction,
     Cache,
+    CompactOptions,
     DBCompressionType,
     Options,
     Rdict,
@@ -23,6 +27,9 @@ from streamnem.errors import StreamnemError
 
 MEMORY_BYTES = 32 << 20  # For the block cache, and for each write buffer.
 READ_ONLY_ATTEMPTS = 5
+CONFIG_FILE = "rocksdict-config.json"
+# Deleted values stay in RocksDB's files until a compaction. While this key is set, closing runs one.
+ERASE = b"m/erase"
 
 # A value of `None` deletes its key.
 Writes = Mapping[bytes, bytes | None]
@@ -31,8 +38,8 @@ Writes = Mapping[bytes, bytes | None]
 class Moment:
     """Reads from one moment of a database, by key only: rocksdict's iterators ignore their snapshot."""
 
-    def __init__(self, source: Rdict | Snapshot) -> None:
-        self._source = source
+    def __init__(self, source: Rdict | Snapshot, folder: Path) -> None:
+        self._source, self._folder = source, folder
 
     def get(self, key: bytes) -> bytes | None:
         try:
@@ -40,7 +47,7 @@ class Moment:
         except Exception as error:
             if isinstance(error, KeyError) or str(error) == "key not found":
                 return None
-            raise
+            raise _failure("read", self._folder, error) from error
         return value
 
     def release(self) -> None:
@@ -55,6 +62,7 @@ class Store:
 
     def __init__(self, folder: Path, write: bool = True) -> None:
         self.folder = folder
+        _check_present(folder, write)
         self._db = _open_to_write(folder) if write else _open_to_read(folder)
         self._writable = write
         self._moments: WeakSet[Moment] = WeakSet()
@@ -65,11 +73,16 @@ class Store:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: object = None, *_: object) -> None:
+        # After a failed write, closing fails too, and its message would hide the cause.
+        with suppress(*[StreamnemError] * bool(failure)):
+            self.close()
 
     def get(self, key: bytes) -> bytes | None:
-        value: bytes | None = self._db.get(key)
+        try:
+            value: bytes | None = self._db.get(key)
+        except Exception as error:
+            raise _failure("read", self.folder, error) from error
         return value
 
     def scan(self, prefix: bytes, start: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
@@ -82,7 +95,10 @@ class Store:
         while cursor.valid():
             yield cursor.key(), cursor.value()
             cursor.next()
-        cursor.status()  # An iterator that fails merely stops.
+        try:
+            cursor.status()  # An iterator that fails merely stops.
+        except Exception as error:
+            raise _failure("read", self.folder, error) from error
 
     def is_locked(self) -> bool:
         """Tell a reader whether another process has the database open for writing."""
@@ -94,7 +110,7 @@ class Store:
         return False
 
     def snapshot(self) -> Moment:
-        moment = Moment(self._db.snapshot() if self._writable else self._db)
+        moment = Moment(self._db.snapshot() if self._writable else self._db, self.folder)
         self._moments.add(moment)
         return moment
 
@@ -122,11 +138,19 @@ class Store:
         while self._moments:  # A snapshot would keep the database open and locked.
             self._moments.pop().release()
         try:
+            if self._writable and ERASE in self._db:
+                self._erase_deleted()
             self._db.close()
         except Exception as error:
             # Closing flushes. A reader has nothing to flush, and says so with an error.
             if self._writable:
                 raise _failure("write to", self.folder, error) from error
+
+    def _erase_deleted(self) -> None:
+        everything = CompactOptions()
+        everything.set_bottommost_level_compaction(BottommostLevelCompaction.force())
+        self._db.compact_range(None, None, everything)
+        self._db.delete(ERASE)
 
 
 def _end_of(prefix: bytes) -> bytes:
@@ -148,6 +172,17 @@ def _options() -> Options:
     return options
 
 
+def _check_present(folder: Path, write: bool) -> None:
+    if (folder / "CURRENT").exists():
+        return
+    if any(folder.glob("*.sst")) or any(folder.glob("*.log")):  # RocksDB would start afresh over them.
+        raise _failure("open", folder, FileNotFoundError(f"No such file: {folder / 'CURRENT'}"))
+    if not write:
+        raise StreamnemError(
+            f"The state in {folder.parent} is empty: the run that made it stopped early. Run that command again."
+        )
+
+
 def _open_to_write(folder: Path) -> Rdict:
     try:
         return Rdict(str(folder), _options())
@@ -162,7 +197,8 @@ def _open_to_write(folder: Path) -> Rdict:
 
 def _open_to_read(folder: Path, attempts: int = READ_ONLY_ATTEMPTS) -> Rdict:
     try:
-        return Rdict(str(folder), _options(), access_type=AccessType.read_only(False))
+        with _openable(folder) as path:
+            return Rdict(str(path), _options(), access_type=AccessType.read_only(False))
     except Exception as error:
         if attempts == 1:
             raise _failure("read", folder, error) from error
@@ -170,8 +206,29 @@ def _open_to_read(folder: Path, attempts: int = READ_ONLY_ATTEMPTS) -> Rdict:
     return _open_to_read(folder, attempts - 1)
 
 
+@contextmanager
+def _openable(folder: Path) -> Iterator[Path]:
+    """Give the folder, or links to its files if it is read-only: rocksdict writes a file even to read.
+
+    RocksDB opens all its files at the start, so the links are not needed for long.
+    """
+    if os.access(folder / CONFIG_FILE, os.W_OK):
+        yield folder
+        return
+    with TemporaryDirectory(prefix="streamnem-") as links:
+        for file in folder.resolve().iterdir():
+            if file.name != CONFIG_FILE:
+                Path(links, file.name).symlink_to(file)
+        yield Path(links)
+
+
 def _failure(verb: str, folder: Path, error: Exception) -> StreamnemError:
     cause = str(error).strip().replace("\n", " ")
+    if "Corruption" in cause or "No such file" in cause:
+        return StreamnemError(
+            f"The state in {folder.parent} is damaged ({cause}). "
+            "Restore it from a copy, or mine the feeds again into a new folder."
+        )
     return StreamnemError(
         f"Cannot {verb} the state in {folder.parent} ({cause}). "
         "Check the free space and the permissions there, then run the command again."

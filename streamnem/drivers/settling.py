@@ -9,14 +9,18 @@ from streamnem.core.rescoring.publish import Publication
 from streamnem.core.rescoring.rescorer import basis_of, rescore, seed_watch
 from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
+from streamnem.tables.encoding import number
 from streamnem.tables.parts import Manifest, Part, generation_parts
 from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
+from streamnem.tables.store import ERASE
 
 # Set before the evidence can change, and deleted in the write that closes a generation.
 UNSETTLED = b"m/unsettled"
 # How many pages `serve` has taken in, which is also the position of the next.
 RECEIVED = b"m/received"
+# How many forgotten sites have been marked for erasing. None is ever remembered again.
+FORGOTTEN = b"m/forgotten"
 
 # Told what is being done, how much of it is done, and how much there is (0 if that is not known).
 Progress = Callable[[str, int, int], object]
@@ -86,7 +90,15 @@ def settle(
     progress("Writing the result", 0, 0)
     state.generations.discard_open()
     state.generations.put(manifest.id, parts)
-    return state.generations.close(manifest, {UNSETTLED: None})
+    return state.generations.close(manifest, {UNSETTLED: None, **_erasing(state, guidance)})
+
+
+def _erasing(state: State, guidance: Guidance) -> dict[bytes, bytes]:
+    """Return the writes that have newly forgotten sites erased from the files."""
+    count = number(len(guidance.forgotten))
+    return (
+        {FORGOTTEN: count, ERASE: b""} if guidance.forgotten and state.store.get(FORGOTTEN) != count else {}
+    )
 
 
 def _rescore(job: Rescoring) -> tuple[Watch, Iterable[Part] | None, Manifest]:
