@@ -12,6 +12,7 @@ from streamnem.cli.mining_options import seed_file_edits, seeds_option, settings
 from streamnem.cli.output import open_output
 from streamnem.cli.progress import ProgressLine
 from streamnem.cli.readable import counted
+from streamnem.cli.signals import unwinding_on_signals
 from streamnem.errors import StreamnemError
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ def mine(
     with ExitStack() as stack:
         count = processes or default_processes()
         mapper = stack.enter_context(Processes(count)) if count > 1 else map
+        stack.enter_context(unwinding_on_signals())  # After the fork, or the processes would do so too.
         file = stack.enter_context(open_output(output)) if output else None
         path = folder or stack.enter_context(TemporaryDirectory(prefix="streamnem-"))
         state = stack.enter_context(open_state(path, write=True, create=bool(seeds)))
@@ -105,6 +107,8 @@ def _summary(state: "State", folder: str | None, output: str | None) -> Iterator
             if folder
             else "\nNothing was kept. Add --output FILE for the names, or --state DIR to query and correct them."
         )
+    if folder and any(summary.unmatched for summary in manifest.classes):
+        yield f"See why a seed matched nothing with: streamnem explain --state {folder} NAME"
 
 
 def _class_lines(summary: "ClassSummary") -> Iterator[str]:

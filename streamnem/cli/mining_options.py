@@ -35,11 +35,13 @@ def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_changes(
         *arguments: Any, method: str | None, config: str | None, pairs: list[str], **options: Any
     ) -> Any:
+        from streamnem.core.names import fold
         from streamnem.core.settings import Settings, change_settings
 
         changes = _read_config(config) if config else {}
         changes |= {"method": method} if method else {}
         changes |= dict(map(_split, pairs))
+        changes = {name: fold(value) if isinstance(value, str) else value for name, value in changes.items()}
         change_settings(Settings(), changes)  # Refuse a bad one before anything is stored.
         return command(*arguments, changes=changes, **options)
 
@@ -67,9 +69,10 @@ def _read_config(path: str) -> dict[str, object]:
 
     from streamnem.feeds.text import read_text
 
+    text = "\n".join(read_text(path).splitlines()).replace("\N{NO-BREAK SPACE}", " ")
     try:
         # A file describes the whole method, so what it leaves out goes back to the default.
-        return {"method": "default", **tomllib.loads("\n".join(read_text(path).splitlines()))}
+        return {"method": "default", **tomllib.loads(text)}
     except tomllib.TOMLDecodeError as error:
         raise StreamnemError(f'{path} is not TOML: {error}. Write lines such as: method = "paper"') from error
 

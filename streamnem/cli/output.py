@@ -1,5 +1,6 @@
 """Where a command's result goes."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -10,7 +11,10 @@ from typing import BinaryIO
 
 import click
 
+from streamnem.cli.signals import unwinding_on_signals
 from streamnem.errors import StreamnemError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -34,11 +38,17 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
     except OSError as error:
         raise StreamnemError(f"Cannot write {path}: {error.strerror}. Choose another output file.") from error
     try:
-        with file:
+        with unwinding_on_signals(), file:
             yield file
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
+    except OSError as error:
+        if error.errno not in NO_ROOM or error.filename:
+            raise
+        raise StreamnemError(
+            f"Cannot write {path}: {error.strerror}. It is as it was. Make room, or choose another output file."
+        ) from error
     finally:
         draft.unlink(missing_ok=True)
 

@@ -43,7 +43,9 @@ class Processes:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object = None, *_: object) -> None:
+        if failure:  # Nobody wants their results, and a signal may have ended one in the middle of writing.
+            self.kill()
         self._pool.shutdown(cancel_futures=True)
 
     def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]:

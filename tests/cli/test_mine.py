@@ -85,6 +85,13 @@ def test_settings_come_from_a_toml_file_and_options_stand_over_it(tmp_path):
         assert (state.settings.contexts, state.settings.rounds, state.settings.min_seeds) == ("windows", 1, 4)
 
 
+def test_a_setting_may_be_typed_in_capitals_or_pasted_with_no_break_spaces(tmp_path):
+    (tmp_path / "settings.toml").write_text('method =\xa0"Paper"\n', "utf-8")
+    mine(FEED, "--seeds", SEEDS, "--state", tmp_path / "s", "--config", tmp_path / "settings.toml")
+    with open_state(tmp_path / "s") as state:
+        assert state.settings.method == "paper"
+
+
 def test_a_bad_record_is_counted_and_skipped():
     run = mine("-", "--seeds", SEEDS, "--output", "-", input=FEED.read_text("utf-8") + '{"url": 1\n')
     assert (run.returncode, names(run.stdout)) == (0, reference("en"))
@@ -155,13 +162,50 @@ def test_the_next_run_finishes_one_that_was_stopped(web, tmp_path, stage, stop):
     assert mine("--state", tmp_path, "--output", "-").stdout == expected
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda stop: stop.name)
+def test_a_stopped_run_leaves_no_temporary_files(web, tmp_path, stop):
+    command, environment = (
+        [*MINE, *web[0], "--output", tmp_path / "o.csv"],
+        {**os.environ, "TMPDIR": tmp_path},
+    )
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=environment,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
+    ) as run:
+        assert any(line.startswith("Learning templates") for line in run.stderr)
+        os.killpg(run.pid, stop)
+        assert "Traceback" not in run.stderr.read()
+    assert run.returncode
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_export_that_finds_no_room_names_its_file_and_leaves_it_alone(tmp_path):
+    output = tmp_path / "names.jsonl"
+    mine(FEED, "--seeds", SEEDS, "--state", tmp_path / "s", "--output", output)
+    before = output.read_bytes()
+    run = subprocess.run(
+        [*MINE[:-1], "entities", "--state", tmp_path / "s", "--output", output],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+    assert f"Cannot write {output}" in error_of(run)
+    assert output.read_bytes() == before
+
+
 def test_a_disk_that_fills_up_gives_a_message_and_loses_nothing(web, tmp_path):
     arguments, expected = web
 
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
 
-    assert "free space" in error_of(mine(*arguments, "--state", tmp_path, preexec_fn=limit_files))
+    error = error_of(mine(*arguments, "--state", tmp_path, preexec_fn=limit_files))
+    assert "File too large" in error
+    assert "free space" in error
     assert mine(*arguments, "--state", tmp_path, "--output", "-").stdout == expected
 
 
