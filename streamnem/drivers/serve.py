@@ -47,7 +47,7 @@ class LiveMiner:
         self._covered = state.generations.current().manifest.covers.get(0, 0)
         # Each write is a change. The first stands for whatever an earlier run left unfinished.
         self._changes, self._settled_changes = 1, 0
-        self._writes_waiting, self._problem = 0, ""
+        self._writes_waiting, self._problem, self._storing = 0, "", True
         self._changed, self._urgent, self._rescored = asyncio.Event(), asyncio.Event(), asyncio.Condition()
         self._totals = state.sites.totals()
         self._matcher = self._new_matcher()
@@ -71,6 +71,7 @@ class LiveMiner:
             rejected=self.state.rejects.counts(),
             lag=self._lag,
             settled=self._settled_changes == self._changes,
+            ready=self._storing,
             problem=self._problem,
         )
 
@@ -133,7 +134,14 @@ class LiveMiner:
     async def _write(self, function: Callable[..., T], *arguments: object) -> T:
         self._writes_waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._writer, function, *arguments)
+            done = await asyncio.get_running_loop().run_in_executor(self._writer, function, *arguments)
+        except StreamnemError as error:
+            self._storing, self._problem = False, str(error)
+            self._note_change(urgent=False)  # A rescoring finds out when writes work again.
+            raise
+        else:
+            self._storing = True
+            return done
         finally:
             self._writes_waiting -= 1
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -84,8 +85,7 @@ async def add_feed(request: web.Request, asked: Upload) -> Receipt:
     """
     given = asked.url_column, asked.title_column, asked.status_column, asked.time_column
     columns, receipt = Columns(*(column or None for column in given)), Receipt()
-    with TemporaryDirectory(prefix="streamnem-") as folder:
-        path = Path(folder, "feed")
+    with _scratch_file() as path:
         await _save(request, path)
         async for pages, rejects in each_in_thread(_read_feed(path, asked.name, columns)):
             await _stored(_add_patiently(request.app[SERVICE], pages, rejects))
@@ -126,6 +126,20 @@ async def _add_patiently(service: Service, pages: list[Page], rejects: list[Reje
     return await service.add_pages(pages, rejects)
 
 
+@contextmanager
+def _scratch_file() -> Iterator[Path]:
+    try:
+        with TemporaryDirectory(prefix="streamnem-") as folder:
+            yield Path(folder, "upload")
+    except ConnectionError:
+        raise
+    except OSError as error:
+        raise Unavailable(
+            f"The service cannot keep the upload in its temporary folder: {error.strerror}. "
+            "Make room there, or start it with another TMPDIR."
+        ) from error
+
+
 async def _save(request: web.Request, path: Path) -> None:
     if request.content_type.startswith("multipart/"):
         raise StreamnemError("Send the file itself as the body, not a form: curl --data-binary @FILE")
@@ -145,8 +159,7 @@ def _read_feed(path: Path, name: str, columns: Columns) -> Iterator[tuple[list[P
 
 
 def _read_seeds(body: bytes) -> dict[str, list[str]]:
-    with TemporaryDirectory(prefix="streamnem-") as folder:
-        path = Path(folder, "seeds")
+    with _scratch_file() as path:
         path.write_bytes(body)
         try:
             return read_seeds(path)

@@ -175,3 +175,24 @@ def test_what_was_acknowledged_survives_a_kill(tmp_path):
     assert "Heat" in names
     assert "Lisbon" not in names
     assert process.returncode == 0
+
+
+async def test_a_service_that_cannot_store_is_not_ready_until_it_can(client, monkeypatch):
+    def full(*_, **__):
+        raise StreamnemError("No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(client.miner.state.store, "write", full)
+        await client.post("/pages", film("Heat"), 503)
+        await client.get("/ready", 503)
+        assert "No space" in (await client.get("/status"))["problem"]
+
+    await client.post("/pages", film("Heat"))
+    await client.get("/ready")
+
+
+async def test_an_upload_that_the_temporary_folder_cannot_take_is_a_503(client, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+
+    for route in ("/feeds", "/seeds"):
+        assert "temporary folder" in (await client.post(route, "film,Heat", 503))["error"]
