@@ -1,6 +1,7 @@
 """Seeds: a table with the columns `class` and `name`, or a folder with one `CLASS.txt` for each class."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -56,12 +57,14 @@ def _read(path: str | Path) -> str:
 
 
 def _by_class(seeds: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    """Group the names. "Film" and "film" are one class, spelt as it first was."""
-    spellings: dict[str, str] = {}
-    names: dict[str, dict[str, None]] = {}
+    """Group the names. "Film", "film" and "film." are one class, in its commonest spelling."""
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    names: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for label, name in seeds:
-        names.setdefault(spellings.setdefault(name_key(label), label), {})[name] = None
-    return {label: list(listed) for label, listed in names.items()}
+        key = name_key(label).rstrip(".:。")
+        spellings[key][label] += 1
+        names[key][name] = None
+    return {spellings[key].most_common(1)[0][0]: list(listed) for key, listed in names.items()}
 
 
 def _listed_seeds(file: Path) -> list[tuple[str, str]]:

@@ -67,3 +67,8 @@ def test_a_missing_file_or_an_empty_folder_is_named(tmp_path):
 def test_no_text_crashes_the_seed_reader(start, scrap):
     with suppress(StreamnemError):
         assert all(parse_seeds(CLEAN[:start] + scrap + CLEAN[start:]).values())
+
+
+def test_a_class_that_is_once_typed_otherwise_is_one_class_in_its_commonest_spelling():
+    seeds = parse_seeds("class,name\nFILM,Up\nfilm.,Heat\nfilm,Jaws\nfilm,Rocky\n")
+    assert seeds == {"film": ["Up", "Heat", "Jaws", "Rocky"]}
