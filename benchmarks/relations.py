@@ -12,7 +12,7 @@ from time import process_time
 
 import numpy as np
 
-from streamnem.text.relations.encoder import Floats
+from streamnem.text.bert import Floats
 from streamnem.text.relations.examples import Example, read_examples, split_direction
 from streamnem.text.relations.model import CLASSIFIERS, Model, Scorer, fit
 from streamnem.text.relations.tasks import descriptions, targets, train

@@ -28,7 +28,7 @@ _FACTS = msgpack.Decoder(list[Fact])
 
 def concept_key(name: str) -> str:
     """Return what identifies a concept. Running text does not keep a name's article apart from its own."""
-    return name_key(name).removeprefix("the ")
+    return name_key(name).replace("’", "'").removeprefix("the ")
 
 
 class FactTable:

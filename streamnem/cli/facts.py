@@ -92,7 +92,7 @@ def extract(
 ) -> None:
     """Write the (subject, relation, object) facts of each TEXT as JSON lines.
 
-    A TEXT is a file, or - for standard input, with a sentence a line or running prose.
+    A TEXT is a file, or - for standard input, with a sentence a line, running prose, or JSON lines of `text`.
 
     \b
     Example:
@@ -110,12 +110,7 @@ def extract(
     from streamnem.tables.facts import open_facts
 
     scorer = load_scorer(model) if model else None
-    extraction, skipped, encoder, count = (
-        Extraction(Settings(**settings)),
-        Skipped(),
-        msgspec.json.Encoder(),
-        0,
-    )
+    extraction, skipped, count = Extraction(Settings(**settings)), Skipped(), 0
     with ExitStack() as stack:
         file = stack.enter_context(open_output(output))
         names = _mined_names(state) if state else None
@@ -127,7 +122,7 @@ def extract(
         while batch := [[finding.fact for finding in each] for each in islice(findings, SENTENCES_A_WRITE)]:
             if table:
                 table.put(batch)
-            file.writelines(map(encoder.encode_lines, batch))
+            file.writelines(map(msgspec.json.Encoder().encode_lines, batch))
             count += sum(map(len, batch))
     for line in [*skipped.report(), f"Facts: {count:,}. Sentences: {extraction.sentences:,}."]:
         click.echo(line, err=True)

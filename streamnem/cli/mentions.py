@@ -69,6 +69,7 @@ def find(
     Example:
       streamnem mentions find posts.txt --state crawl.state --output mentions.jsonl
     """
+    _one_from_stdin(texts, profiles)
     from msgspec import json
 
     from streamnem.drivers.mentions import build_finder
@@ -108,6 +109,7 @@ def judge(texts: str, entities: str, model: str | None, adaptive: bool, output: 
     Example:
       streamnem mentions judge posts.jsonl --entities companies.jsonl --output answers.jsonl
     """
+    _one_from_stdin(texts, entities)
     from msgspec import json
 
     with text_extra(FEATURE):
@@ -134,10 +136,13 @@ def judge(texts: str, entities: str, model: str | None, adaptive: bool, output: 
 def train(texts: str, entities: str, model: str, learner: str) -> None:
     """Fit the general classifier on texts that have `related`: true or false.
 
+    TEXTS is otherwise as for `judge`: JSON lines of `text`, and `name` or `organisation`.
+
     \b
     Example:
       streamnem mentions train labelled.jsonl --entities companies.jsonl --model mentions.json
     """
+    _one_from_stdin(texts, entities)
     with text_extra(FEATURE):
         from streamnem.text.mentions import training
         from streamnem.text.mentions.general import FORMAT
@@ -149,6 +154,11 @@ def train(texts: str, entities: str, model: str, learner: str) -> None:
         names = examples(answers, read_entities(entities))
         FORMAT.save(training.train(names, learner), out)
     click.echo(f"Fitted on {len(answers):,} texts of {len(names):,} entities.", err=True)
+
+
+def _one_from_stdin(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise click.UsageError("Only one input can be - (standard input). Put the other in a file.")
 
 
 def _load(path: str | None) -> "Model | None":

@@ -55,12 +55,17 @@ def train(paths: tuple[str, ...], model: str, use_encoder: bool | None) -> None:
         use_encoder = encoder.is_downloaded()
         if not use_encoder:
             click.echo(
-                "Training without the encoder. For more accuracy: streamnem relations download", err=True
+                "The encoder is not downloaded, so this model will be a few points less accurate. "
+                "To use it, run `streamnem relations download` and train again.",
+                err=True,
             )
     with open_output(model) as file:
         trained = tasks.train(examples, use_encoder)
         FORMAT.save(trained, file)
-    click.echo(f"Examples: {len(examples):,}. Relations: {', '.join(trained.relations)}.", err=True)
+    needs = "used, so predicting needs it too" if use_encoder else "not used"
+    click.echo(
+        f"Examples: {len(examples):,}. Relations: {', '.join(trained.relations)}. Encoder: {needs}.", err=True
+    )
 
 
 @relations.command()
@@ -72,6 +77,7 @@ def train(paths: tuple[str, ...], model: str, use_encoder: bool | None) -> None:
 def predict(paths: tuple[str, ...], model: str, output: str | None) -> None:
     """Write each example's id, relation and confidence. Answers in EXAMPLES are not used.
 
+    EXAMPLES are as for `train`: JSON lines need a "sentence" with <e1> and <e2> marked.
     A model that was trained with labels takes an example's "relation" as a question, and adds a "label".
 
     \b
@@ -85,7 +91,7 @@ def predict(paths: tuple[str, ...], model: str, output: str | None) -> None:
     import msgspec
 
     scorer = load_scorer(model)
-    examples = [example for path in paths for example in read_examples(path)]
+    examples = [example for path in paths for example in read_examples(path, labels=False)]
     with open_output(output) as file:
         for prediction in tasks.predict(scorer, examples):
             file.write(msgspec.json.encode(prediction) + b"\n")

@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, dropwhile, groupby, islice, pairwise
 from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from streamnem.errors import StreamnemError
-from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.streams import source_name
-from streamnem.feeds.text import open_text
 from streamnem.text.english import foreign_language
+from streamnem.text.lines import Line, read_lines
 
 Layout = Literal["auto", "lines", "paragraphs"]
 
@@ -23,6 +25,10 @@ SAMPLE_LINES, WRAPPED_SHARE = 200, 0.25
 SAMPLE_PASSAGES = 200
 _ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)\]\s]*$")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[\w\"”)][a-z0-9\"”)]{2}[.!?])\s+(?=[\"“]?[A-Z])")
+
+
+class _Document(Struct, frozen=True):
+    text: str
 
 
 @dataclass
@@ -45,19 +51,16 @@ class Skipped:
 
 def read_passages(path: str | Path, layout: Layout, skipped: Skipped) -> Iterator[str]:
     """Yield the English passages of a file or `-`, none longer than `MAX_SENTENCE`."""
-    name = source_name(path)
-    judged = ((number, text, foreign_language(text[:MAX_SENTENCE])) for number, text in _blocks(path, layout))
+    judged = ((block, foreign_language(block.text[:MAX_SENTENCE])) for block in _file_blocks(path, layout))
     sample = list(islice(judged, SAMPLE_PASSAGES))
-    require_english([language for _, _, language in sample], name)
-    for number, block, language in chain(sample, judged):
+    require_english([language for _, language in sample], source_name(path))
+    for block, language in chain(sample, judged):
         if language:
-            skipped.add("not in English", f"{name}, line {number}")
+            skipped.add("not in English", block.where)
             continue
-        for passage in _pieces(block):
+        for passage in _pieces(block.text):
             if len(passage) > MAX_SENTENCE:
-                skipped.add(
-                    f"with a sentence longer than {MAX_SENTENCE:,} characters", f"{name}, line {number}"
-                )
+                skipped.add(f"with a sentence longer than {MAX_SENTENCE:,} characters", block.where)
             else:
                 yield passage
 
@@ -71,35 +74,34 @@ def require_english(languages: list[str | None], name: str) -> None:
         )
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """Yield numbered lines without their ends."""
-    with open_text(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES + 1), ""), 1):
-            if len(line) > MAX_RECORD_BYTES:
-                raise StreamnemError(
-                    f"{source_name(path)}, line {number}: {LARGE_RECORD}. Break it into lines."
-                )
-            if "\0" in line:
-                raise StreamnemError(
-                    f"{source_name(path)}, line {number}: this is not text. Save it as plain text."
-                )
-            yield number, line.removesuffix("\n")
+def _file_blocks(path: str | Path, layout: Layout) -> Iterator[Line]:
+    """A file is one document, or JSON lines with a document in each `text`."""
+    lines = dropwhile(lambda line: not _has_text(line), read_lines(path))
+    first = list(islice(lines, 1))
+    if first and first[0].opens_json():
+        for line in filter(_has_text, chain(first, lines)):
+            texts = line.decode(_Document).text.splitlines()
+            yield from _blocks((replace(line, text=text) for text in texts), layout)
+    else:
+        yield from _blocks(chain(first, lines), layout)
 
 
-def _blocks(path: str | Path, layout: Layout) -> Iterator[tuple[int, str]]:
-    lines = read_lines(path)
+def _blocks(lines: Iterator[Line], layout: Layout) -> Iterator[Line]:
     sample = list(islice(lines, SAMPLE_LINES))
     wrapped = (
-        _is_wrapped([text.strip() for _, text in sample]) if layout == "auto" else layout == "paragraphs"
+        _is_wrapped([line.text.strip() for line in sample]) if layout == "auto" else layout == "paragraphs"
     )
-    runs = groupby(chain(sample, lines), key=lambda line: bool(line[1].strip()))
-    paragraphs = (run for has_text, run in runs if has_text)
+    paragraphs = (run for has_text, run in groupby(chain(sample, lines), _has_text) if has_text)
     return map(_joined, paragraphs) if wrapped else chain.from_iterable(paragraphs)
 
 
-def _joined(lines: Iterable[tuple[int, str]]) -> tuple[int, str]:
-    numbers, texts = zip(*lines, strict=True)
-    return numbers[0], " ".join(text.strip() for text in texts)
+def _has_text(line: Line) -> bool:
+    return bool(line.text.strip())
+
+
+def _joined(paragraph: Iterable[Line]) -> Line:
+    lines = list(paragraph)
+    return replace(lines[0], text=" ".join(line.text.strip() for line in lines))
 
 
 def _is_wrapped(lines: list[str]) -> bool:

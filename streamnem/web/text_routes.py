@@ -4,13 +4,14 @@ import asyncio
 from typing import TYPE_CHECKING, Annotated
 
 from aiohttp import web
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 from streamnem.drivers.facts import FactSearch, search_facts
 from streamnem.drivers.mentions import build_finder
 from streamnem.drivers.service import Service
 from streamnem.errors import StreamnemError
 from streamnem.queries.parameters import Limit, Name, Parameters
+from streamnem.text.mentions.results import MIN_PROBABILITY, Mention
 from streamnem.web.routes import SERVICE, Route
 
 if TYPE_CHECKING:
@@ -19,29 +20,13 @@ if TYPE_CHECKING:
 MAX_TEXTS = 10_000
 MAX_CHARACTERS = 1_000_000  # In all the texts of a request: a few seconds' work at most.
 
+Threshold = Annotated[float, Meta(ge=0, le=1, description="Leave out less likely mentions.")]
+
 
 class Texts(Parameters, frozen=True):
     texts: Annotated[list[str], Meta(max_length=MAX_TEXTS)]
-    min_probability: Annotated[float, Meta(ge=0, le=1, description="Leave out less likely mentions.")] = 0.5
+    min_probability: Threshold = MIN_PROBABILITY
     adaptive: Annotated[bool, Meta(description="Also learn from each name's other texts here.")] = False
-
-
-# These two describe the finder's own structs, which cannot be imported without the extra `text`.
-class Alternative(Struct, frozen=True):
-    label: str = field(name="class")
-    probability: float
-
-
-class Mention(Struct, frozen=True):
-    """`text` is at `[start:end]`, in code points. `alternatives` are the name's less likely classes."""
-
-    start: int
-    end: int
-    text: str
-    name: str
-    label: str = field(name="class")
-    probability: float
-    alternatives: tuple[Alternative, ...] = ()
 
 
 class TextMentions(Struct, frozen=True):

@@ -96,6 +96,10 @@ def test_known_names_match_only_as_whole_capitalised_names():
     assert [text[a:b] for a, b in KnownNames(["It", "Up", "up", "Paris"])(text)] == ["Up", "It", "Paris"]
 
 
+def test_known_names_match_with_typeset_apostrophes_and_spaces():
+    assert KnownNames(["Schindler's List"])("We saw Schindler’s\u00a0List.") == [(7, 23)]
+
+
 PLAIN = ["Bees make honey.", "Cows eat grass.", "Birds build nests.", "Farmers grow wheat."]
 FRAMED = [f"In summer, {sentence.lower()}" for sentence in PLAIN]
 UNSEEN = "In summer, students visit museums."
@@ -171,7 +175,50 @@ def test_encodings_and_compression_make_no_difference(tmp_path, save):
     assert sentences_in(extract(tmp_path / "text")) == ["Zoë opened the café."]
 
 
-@pytest.mark.parametrize("text", ["北京是中国的首都。", "Berlin ist die Hauptstadt von Deutschland."])
+NAMES_MOSTLY = [
+    "Akira Kurosawa directed Yojimbo.",
+    "Kimi Räikkönen won Monaco.",
+    "Ursula von der Leyen met Recep Tayyip Erdoğan.",
+    "Gabriel García Márquez adores Cartagena.",
+    "Plasmodium falciparum causes malaria.",
+    "张艺谋 directed Hero.",
+]
+
+
+@pytest.mark.parametrize("sentence", NAMES_MOSTLY)
+def test_an_english_sentence_of_foreign_names_is_english(sentence):
+    result = extract("-", text=sentence)
+    assert result.stderr.endswith("Sentences: 1.\n")
+    assert "English" not in result.stderr
+
+
+def test_json_lines_are_read_as_documents():
+    documents = ["Curie discovered radium\nin Paris. She won two prizes.", "Bees make honey"]
+    text = "\n" + "".join(json.dumps({"id": 1, "text": each}) + "\n\n" for each in documents)
+    assert sentences_in(extract("-", text=text)) == [
+        "Curie discovered radium in Paris.",
+        "She won two prizes.",
+        "Bees make honey",
+    ]
+
+
+@pytest.mark.parametrize("text", ['{"body": "Bees make honey."}', '[\n{"text": "Bees make honey."}\n]'])
+def test_other_json_is_refused_and_not_read_as_prose(text):
+    result = extract("-", text=text)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "standard input, line 1" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "北京是中国的首都。",
+        "Berlin ist die Hauptstadt von Deutschland.",
+        "Paris est la capitale de la France.",
+        "Madrid es la capital de España.",
+        "Пушкин написал Онегина.",
+    ],
+)
 def test_another_language_is_refused_and_the_old_output_is_kept(tmp_path, text):
     output = tmp_path / "facts.jsonl"
     output.write_text("earlier")

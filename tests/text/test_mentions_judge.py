@@ -40,6 +40,12 @@ def about(name, *texts):
     return [{"organisation": name, "text": text} for text in texts]
 
 
+def test_two_inputs_cannot_share_standard_input():
+    result = CliRunner().invoke(main, ["mentions", "judge", "-", "--entities", "-"], input=json.dumps(FERN))
+    assert result.exit_code == 2
+    assert "Only one input" in result.stderr
+
+
 def test_the_shipped_weights_need_no_training(run):
     texts = about("fern", "Fern Airways cancelled my flight", "this fern needs water and some shade")
     found = answers(run("judge", [texts[0] | {"id": "first"}, texts[1]], [FERN]))
@@ -112,7 +118,7 @@ def test_a_model_trained_on_one_name_judges_another(run, tmp_path, learner, flip
         (about("Otter", "hello"), [FERN], "'Otter', which the entities file lacks"),
         ([{"organisation": "Fern"}], [FERN], "texts.jsonl, line 1: Object missing required field `text`"),
         ([{"text": "hello"}], [FERN], "line 1: it has no `name` or `organisation`"),
-        ("id,text\n1,hello", [FERN], "Each line must be one JSON object"),
+        ("id,text\n1,hello", [FERN], "Write one JSON object a line"),
         ([], [FERN, FERN | {"full_name": "Fern Bakery"}], "line 2: 'Fern' is described twice"),
         ([], [FERN | {"profile": {"wikipedia": "x"}}], "unknown field `wikipedia`"),
         (about("Dune", "x"), [{"name": "Dune", "class": c} for c in "ab"], "Give the text a `class`"),

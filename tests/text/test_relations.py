@@ -106,6 +106,12 @@ def test_a_verifying_model_chooses_where_nothing_is_asked(verifier):
 def test_answers_in_the_input_change_nothing(chooser, verifier):
     assert predict(chooser, NAMED) == predict(chooser, [row | {"relation": "Other"} for row in NAMED])
     assert predict(verifier, ASKED) == predict(verifier, [row | {"label": not row["label"]} for row in ASKED])
+    assert predict(verifier, ASKED) == predict(verifier, [row | {"label": "hidden"} for row in ASKED])
+
+
+def test_yes_and_no_are_labels(tmp_path):
+    (tmp_path / "examples").write_text(lines(ASKED[0] | {"label": label} for label in ("Yes", "no", 1.0)))
+    assert [example.label for example in read_examples(tmp_path / "examples")] == [True, False, True]
 
 
 def test_facts_get_their_kind_unless_they_are_negated(chooser):
@@ -124,9 +130,10 @@ def test_without_the_encoder_training_says_so_and_a_model_that_needs_it_is_refus
     tmp_path, chooser, monkeypatch
 ):
     monkeypatch.setattr(encoder, "REVISION", "0" * 40)
-    monkeypatch.setattr(encoder, "_network", encoder._network.__wrapped__)
+    monkeypatch.setattr(encoder, "_load", encoder._load.__wrapped__)
     trained = run("relations", "train", "-", "--model", tmp_path / "model", text=lines(NAMED))
     assert "streamnem relations download" in trained.stderr
+    assert "Encoder: not used" in trained.stderr
     assert predict(tmp_path / "model", NEW)[2]["relation"] == "holds"
     refused = run("relations", "predict", "-", "--model", chooser, text=lines(NEW))
     assert refused.exit_code == 1
@@ -158,10 +165,11 @@ def test_the_encoder_tells_senses_apart_by_their_context():
         (lines(NAMED[:3]), "cannot be learnt without examples of another"),
         (lines(ASKED[:3]), "both true and false"),
         (lines(ASKED + NAMED), "line 21: other examples have"),
+        (lines(rows(CAUSES, "caused", relation="Causes", label="maybe")), "neither true nor false"),
         (lines([{"sentence": "<e1>北京</e1>是<e2>中国</e2>的首都。"}]), "not in English"),
         (lines(rows([("a" * 2000, "b")], "saw")), "longer than 2,000"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_examples_are_explained_and_the_old_model_is_kept(tmp_path, text, message):
     (tmp_path / "model").write_text("earlier")
@@ -253,9 +261,10 @@ def test_the_original_formats_read_as_their_json_lines_do(shared, year):
     assert original == converted
 
 
-def test_semeval_2007_scores_reach_the_best_entrants(shared, tmp_path):
+@pytest.mark.parametrize("choice", ["--encoder", "--no-encoder"])
+def test_semeval_2007_scores_reach_the_best_entrants(shared, tmp_path, choice):
     folder, model, output = shared / "relations", tmp_path / "model", tmp_path / "out"
-    run("relations", "train", folder / "semeval2007-train.jsonl", "--model", model, "--encoder")
+    run("relations", "train", folder / "semeval2007-train.jsonl", "--model", model, choice)
     run("relations", "predict", folder / "semeval2007-test.jsonl", "--model", model, "--output", output)
     scores = runpy.run_path(str(folder / "score.py"))["score"](output, folder / "semeval2007-test.jsonl")[
         "mean"

@@ -2,7 +2,6 @@ import asyncio
 import subprocess
 import sys
 
-import msgspec
 import pytest
 
 from streamnem.tables.facts import open_facts
@@ -91,10 +90,3 @@ async def test_facts_stored_while_it_runs_are_ranked_by_npmi(client):
         ["Michael Mann directed Heat."],
     )
     assert (await client.get("/facts", name="pacino"))["suggestions"] == ["al pacino"]
-
-
-def test_the_described_mention_is_the_finder_s_own():
-    from streamnem.text.mentions.finder import Mention
-
-    described, own = (msgspec.json.schema(kind)["$defs"] for kind in (text_routes.Mention, Mention))
-    assert described == own

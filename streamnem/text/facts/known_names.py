@@ -7,17 +7,21 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from streamnem.text.analysis import Span
 
+# As typed, for as typeset. Each keeps the text's length.
+_PLAIN = str.maketrans("’\u00a0\u202f\t", "'   ")
+
 
 class KnownNames:
     """Capitals tell the film "Up" from the adverb, so a name must have one and match as it was mined."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._matcher = AhoCorasick(
-            sorted({name for name in names if len(name) > 1 and name != name.lower()})
+            sorted({name.translate(_PLAIN) for name in names if len(name) > 1 and name != name.lower()})
         )
 
     def __call__(self, text: str) -> list[Span]:
         """The leftmost and longest names that stand as whole words."""
+        text = text.translate(_PLAIN)
         matches = self._matcher.find_matches_as_indexes(text, overlapping=True)
         spans: list[Span] = []
         for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from streamnem.core.pages import Page
 from streamnem.core.results import Entity
@@ -15,27 +15,10 @@ from streamnem.text.mentions.form import Candidate
 from streamnem.text.mentions.general import Model, shipped
 from streamnem.text.mentions.profiles import Description
 from streamnem.text.mentions.reading import MAX_TEXT, Reading
+from streamnem.text.mentions.results import MIN_PROBABILITY, Alternative, Mention
 
-MIN_PROBABILITY = 0.5
 MAX_LOG_ODDS = 50
 BATCH_CHARACTERS = 20_000
-
-
-class Alternative(Struct, frozen=True, gc=False):
-    label: str = field(name="class")
-    probability: float
-
-
-class Mention(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`text` is at `[start:end]`, in code points. `alternatives` are the name's less likely classes."""
-
-    start: int
-    end: int
-    text: str
-    name: str
-    label: str = field(name="class")
-    probability: float
-    alternatives: tuple[Alternative, ...] = ()
 
 
 class _Hit(Struct, frozen=True, gc=False):

@@ -5,7 +5,8 @@ import re
 import rjieba
 from msgspec import Struct
 
-from streamnem.text.mentions.lexicon import CHINESE, HAN, word
+from streamnem.core.names import HAN
+from streamnem.text.mentions.lexicon import CHINESE, word
 from streamnem.text.mentions.profiles import Profile
 from streamnem.text.mentions.reading import Reading
 

@@ -11,9 +11,10 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from Stemmer import Stemmer
 
+from streamnem.core.names import HAN
+
 DATA = Path(__file__).with_name("data")
 DIMENSIONS = 64
-HAN = "\u3400-\u9fff"
 
 # Frequencies are on the Zipf scale: log10 of a word's count in a billion words.
 UNKNOWN_ZIPF = 1.5

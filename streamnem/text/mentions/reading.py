@@ -9,8 +9,8 @@ from unicodedata import is_normalized
 import regex
 from msgspec import Struct
 
-from streamnem.core.names import fold
-from streamnem.text.mentions.lexicon import CHINESE, HAN, Word, inner_words, split, word, words
+from streamnem.core.names import HAN, fold
+from streamnem.text.mentions.lexicon import CHINESE, Word, inner_words, split, word, words
 
 Term = str | tuple[str, str]  # A stem, or two stems in a row.
 

@@ -8,11 +8,9 @@ import msgspec
 from msgspec import Struct, field
 
 from streamnem.errors import StreamnemError
-from streamnem.feeds.text import open_text
+from streamnem.text.lines import Line, filled_lines
 from streamnem.text.mentions.profiles import Description, ProfileText
 from streamnem.text.mentions.reading import MAX_TEXT, folded
-
-Record = TypeVar("Record", bound=Struct)
 
 
 class Text(Struct, frozen=True):
@@ -59,58 +57,35 @@ Asked = TypeVar("Asked", Question, Answered)
 
 def read_entities(path: str) -> list[Description]:
     found: dict[tuple[str, str], Description] = {}
-    for number, line in _lines(path):
-        row = _decode(line, _EntityLine, path, number)
+    for line in filled_lines(path):
+        row = line.decode(_EntityLine)
         profile = row.profile or ProfileText()
         entity = Description(row.spelling, row.kind or "", row.full_name or "", row.homepage or "", profile)
         if found.setdefault((folded(entity.name), entity.kind), entity) != entity:
             raise StreamnemError(
-                f"{path}, line {number}: {entity.name!r} is described twice. Keep one, or give each a class."
+                f"{line.where}: {entity.name!r} is described twice. Keep one, or give each a class."
             )
     return list(found.values())
 
 
 def read_questions(path: str, record: type[Asked]) -> list[Asked]:
-    return [_identified(_decode(line, record, path, number), path, number) for number, line in _lines(path)]
+    return [_identified(line.decode(record), line) for line in filled_lines(path)]
 
 
 def read_texts(path: str) -> Iterator[Text]:
     """Read one text a line, or JSON lines with `text`, whichever the first line is."""
-    lines = _lines(path)
+    lines = filled_lines(path)
     if (first := next(lines, None)) is None:
         return
-    is_json = first[1].lstrip().startswith('{"') or ".jsonl" in path or _is_object(first[1])
-    for number, line in chain([first], lines):
-        yield _identified(_decode(line, Text, path, number) if is_json else Text(line), path, number)
-
-
-def _is_object(line: str) -> bool:
-    try:
-        return isinstance(msgspec.json.decode(line), dict)
-    except (ValueError, RecursionError):
-        return False
-
-
-def _lines(path: str) -> Iterator[tuple[int, str]]:
-    with open_text(path) as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                yield number, line.removesuffix("\n")
-
-
-def _decode(line: str, record: type[Record], path: str, number: int) -> Record:
-    try:
-        return msgspec.json.decode(line.strip(), type=record, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise StreamnemError(
-            f"{path}, line {number}: {error}. Each line must be one JSON object; see docs/mentions.md."
-        ) from error
+    is_json = first.opens_json()
+    for line in chain([first], lines):
+        yield _identified(line.decode(Text) if is_json else Text(line.text), line)
 
 
 Identified = TypeVar("Identified", Text, Question, Answered)
 
 
-def _identified(record: Identified, path: str, number: int) -> Identified:
+def _identified(record: Identified, line: Line) -> Identified:
     if len(record.text) > MAX_TEXT:
-        raise StreamnemError(f"{path}, line {number}: the text is over {MAX_TEXT:,} characters. Split it.")
-    return record if record.id is not None else msgspec.structs.replace(record, id=number)
+        raise StreamnemError(f"{line.where}: the text is over {MAX_TEXT:,} characters. Split it.")
+    return record if record.id is not None else msgspec.structs.replace(record, id=line.number)

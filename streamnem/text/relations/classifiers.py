@@ -14,7 +14,7 @@ from scipy.linalg.lapack import spotrf, spotri
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from streamnem.text.relations.encoder import Floats
+from streamnem.text.bert import Floats
 from streamnem.text.relations.vectors import Rows, Vectors
 
 # The ridge penalty of the kernel classifiers, and the constant in their kernel that acts as an intercept.

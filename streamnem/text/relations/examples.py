@@ -1,18 +1,17 @@
 """Reading examples: JSON lines, and the text formats of SemEval-2007 Task 4 and SemEval-2010 Task 8."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from streamnem.errors import StreamnemError
 from streamnem.feeds.streams import source_name
 from streamnem.text.english import foreign_language
-from streamnem.text.passages import MAX_SENTENCE, SAMPLE_PASSAGES, read_lines, require_english
-
-Line = tuple[int, str]
+from streamnem.text.lines import Line, filled_lines
+from streamnem.text.passages import MAX_SENTENCE, SAMPLE_PASSAGES, require_english
 
 _MARK = re.compile(r"</?e[12]>")
 _MARK_ORDERS = (["<e1>", "</e1>", "<e2>", "</e2>"], ["<e2>", "</e2>", "<e1>", "</e1>"])
@@ -20,6 +19,11 @@ _DIRECTED = re.compile(r"(.*?)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)")
 _NUMBERED = re.compile(r'(\d+)\s+(".*)')
 _SENSE = re.compile(r'WordNet\((e[12])\)\s*=\s*"([^"]*)"')
 _QUESTION = re.compile(r'([\w-]+\s*\(\s*e[12]\s*,\s*e[12]\s*\))(?:\s*=\s*"([^"]*)")?')
+_LABELS = {
+    **dict.fromkeys(("true", "yes", "1", "1.0"), True),
+    **dict.fromkeys(("false", "no", "0", "0.0"), False),
+    **dict.fromkeys(("", "?"), None),
+}
 # SemEval-2007 numbers its examples within each relation, and its relations in this order.
 _NUMBERED_RELATIONS = (
     "Cause-Effect", "Instrument-Agency", "Product-Producer", "Origin-Entity",
@@ -44,17 +48,19 @@ class _Record(msgspec.Struct):
     sentence: str
     id: str | int | None = None
     relation: str | None = None
-    label: bool | int | str | None = None
+    label: Any = None
     senses: dict[str, str | None] | None = None
 
 
-def read_examples(path: str | Path) -> list[Example]:
-    name = source_name(path)
-    lines = [(number, text.strip()) for number, text in read_lines(path) if text.strip()]
+def read_examples(path: str | Path, *, labels: bool = True) -> list[Example]:
+    """Without `labels`, whatever stands in a label is ignored."""
+    name, lines = source_name(path), list(filled_lines(path))
     if not lines:
         raise StreamnemError(f"{name} holds no examples. Check the path.")
-    records = _json_records(lines, name) if lines[0][1].startswith("{") else _text_records(lines, name)
-    examples = [_example(record, number, f"{name}, line {number}") for number, record in records]
+    records = (
+        [(line, line.decode(_Record)) for line in lines] if lines[0].opens_json() else _text_records(lines)
+    )
+    examples = [_example(record, line, _label(record, line) if labels else None) for line, record in records]
     require_english([foreign_language(example.text) for example in examples[:SAMPLE_PASSAGES]], name)
     return examples
 
@@ -65,29 +71,20 @@ def split_direction(relation: str) -> tuple[str, bool]:
     return (match[1], match[2] == "e2") if match else (relation, False)
 
 
-def _json_records(lines: list[Line], name: str) -> Iterator[tuple[int, _Record]]:
-    for number, text in lines:
-        try:
-            yield number, msgspec.json.decode(text, type=_Record)
-        except (ValueError, RecursionError) as error:
-            raise StreamnemError(
-                f'{name}, line {number}: {error}. Write one JSON object a line, with a "sentence".'
-            ) from error
-
-
-def _text_records(lines: list[Line], name: str) -> list[tuple[int, _Record]]:
-    records: list[tuple[int, _Record]] = []
+def _text_records(lines: list[Line]) -> list[tuple[Line, _Record]]:
+    records: list[tuple[Line, _Record]] = []
     in_comment = False
-    for number, text in lines:
+    for line in lines:
+        text = line.text.strip()
         if match := _NUMBERED.fullmatch(text):
-            records.append((number, _Record(match[2][1:].removesuffix('"'), match[1])))
+            records.append((line, _Record(match[2][1:].removesuffix('"'), match[1])))
             in_comment = False
         elif records and (text.startswith("Comment") or (in_comment and not _MARK.search(text))):
             in_comment = True
         elif not (records and _annotate(records[-1][1], text)):
             raise StreamnemError(
-                f"{name}, line {number}: expected a numbered sentence in quotes. Examples are JSON lines "
-                "(one object a line, not an array), or in SemEval's text format of 2007 or 2010."
+                f"{line.where}: expected a numbered sentence in quotes. Examples are JSON lines "
+                "(one object a line), or in SemEval's text format of 2007 or 2010."
             )
     return records
 
@@ -106,7 +103,17 @@ def _annotate(record: _Record, text: str) -> bool:
     return True
 
 
-def _example(record: _Record, number: int, where: str) -> Example:
+def _label(record: _Record, line: Line) -> bool | None:
+    spelling = "" if record.label is None else str(record.label).strip().lower()
+    if spelling not in _LABELS:
+        raise StreamnemError(
+            f'{line.where}: the "label" is neither true nor false. A relation\'s name belongs in "relation".'
+        )
+    return _LABELS[spelling]
+
+
+def _example(record: _Record, line: Line, label: bool | None) -> Example:
+    where = line.where
     if len(record.sentence) > MAX_SENTENCE:
         raise StreamnemError(f"{where}: the sentence is longer than {MAX_SENTENCE:,} characters. Shorten it.")
     marks, parts = _MARK.findall(record.sentence), _MARK.split(record.sentence)
@@ -121,7 +128,7 @@ def _example(record: _Record, number: int, where: str) -> Example:
         ((at["<e1>"], at["</e1>"]), (at["<e2>"], at["</e2>"])),
         (senses.get("e1"), senses.get("e2")),
         _DIRECTED.sub(r"\1(\2,\3)", (record.relation or "").strip()[:MAX_SENTENCE]) or None,
-        {"true": True, "1": True, "false": False, "0": False}.get(str(record.label).lower()),
-        str(number) if record.id is None else record.id,
+        label,
+        str(line.number) if record.id is None else record.id,
         where,
     )

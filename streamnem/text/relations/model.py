@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from streamnem.errors import StreamnemError
 from streamnem.text.analysis import analyse
+from streamnem.text.bert import Floats
 from streamnem.text.model_files import ModelFormat
 from streamnem.text.relations.classifiers import INTERCEPT, fit_binary, fit_by_construction, fit_multiclass
-from streamnem.text.relations.encoder import Floats
 from streamnem.text.relations.pairs import Pair, nominal
 from streamnem.text.relations.specialisation import Classes, Specialisation
 from streamnem.text.relations.vectors import Description, Space, StoredVectors, describe

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from streamnem.text.relations.encoder import Floats
+from streamnem.text.bert import Floats
 
 Classes = tuple[list[str], list[str]]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from streamnem.errors import StreamnemError
 from streamnem.text.analysis import analyse
-from streamnem.text.relations.encoder import Floats
+from streamnem.text.bert import Floats
 from streamnem.text.relations.examples import Example, split_direction
 from streamnem.text.relations.model import Model, Scorer, fit
 from streamnem.text.relations.pairs import Pair, nominal

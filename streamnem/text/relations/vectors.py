@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
+from streamnem.text.bert import Floats
 from streamnem.text.relations import encoder
-from streamnem.text.relations.encoder import Floats
 from streamnem.text.relations.features import construction, link_features, meaning_features
 from streamnem.text.relations.pairs import Pair
 
