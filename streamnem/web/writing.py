@@ -73,7 +73,10 @@ async def add_pages(request: web.Request, _: Parameters) -> Receipt | web.Respon
         await _stored(request.app[SERVICE].add_pages(pages, rejects))
     receipt.count(pages, rejects)
     if rejects and not pages:
-        reason = f"No record is usable: {rejects[0].reason}. Send JSON with url and title."
+        reason = (
+            f"No record is usable: {rejects[0].reason}. Send JSON with url and title, and any other file to "
+            "/feeds. With curl, use --data-binary, since -d removes the line ends."
+        )
         return json_response({"error": reason, **structs.asdict(receipt)}, 400)
     return receipt
 

@@ -196,3 +196,9 @@ async def test_an_upload_that_the_temporary_folder_cannot_take_is_a_503(client, 
 
     for route in ("/feeds", "/seeds"):
         assert "temporary folder" in (await client.post(route, "film,Heat", 503))["error"]
+
+
+async def test_json_lines_that_curl_has_joined_get_the_right_option(client):
+    joined = json.dumps(film("Heat")) + json.dumps(film("Krull", 2))
+
+    assert "--data-binary" in (await client.post("/pages", joined, 400))["error"]
