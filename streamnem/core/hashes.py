@@ -10,11 +10,13 @@ from xxhash import xxh3_64_intdigest
 
 Hashes = NDArray[np.uint64]
 
+MAX_SIZE = 15
+
 # Spelling variants differ in punctuation and spaces. Other marks tell names apart, as in C++ and C#.
 _IGNORED = "!\"'(),-./:;<=>?@[\\]^_`{|}~ ¡«·»¿‐‑‒–—―‘’‚“”„•、。〈〉《》「」『』【】〔〕・"
 _IGNORED_ASCII = _IGNORED.encode("ascii", "ignore")
 _BETWEEN_DIGITS = re.compile(rb"[0-9][ .,:/-]+(?=[0-9])")
-_SIZE = np.uint64(15)
+_SIZE = np.uint64(MAX_SIZE)
 _HAN = range(0x3400, 0xA000)
 
 
@@ -33,7 +35,7 @@ def name_hashes(keys: Sequence[str], aliases: bool) -> Hashes:
 
 
 def name_sizes(hashes: Hashes) -> Hashes:
-    """Return the names' lengths in UTF-8, up to 15, which their hashes carry in the lowest bits."""
+    """Return the names' lengths in UTF-8, up to `MAX_SIZE`, which their hashes carry in the lowest bits."""
     return hashes & _SIZE
 
 

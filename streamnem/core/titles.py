@@ -26,7 +26,7 @@ class Titles:
     """The titles of some pages: folded, and also with each digit masked as 0."""
 
     def __init__(self, titles: Sequence[str]) -> None:
-        self.folded = list(map(fold, titles))
+        self.folded = [title.lower() if title.isascii() else fold(title) for title in titles]
         self.masked = mask_digits(self.folded)
 
     def read(self, pattern: TextPattern, rows: range) -> tuple[list[Span], list[str]]:

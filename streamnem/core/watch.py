@@ -1,13 +1,18 @@
 """The watch list: the seeds and the promoted names, whose presence makes a pattern worth reporting."""
 
+from functools import lru_cache
+
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
 from streamnem.core.hashes import among, distinct
 
 # A site miner reports a pattern that extracts this many watched names, and the rescorer sees no other.
 WATCHED_NAMES_NEEDED = 2
+SIEVE_BITS = 23
+_SHIFT = np.uint64(64 - SIEVE_BITS)
 
 
 class Watch(Struct, frozen=True):
@@ -26,9 +31,17 @@ class Watch(Struct, frozen=True):
 
     def wanted(self, name_lists: list[bytes]) -> list[bool]:
         """Tell, for each array of distinct name hashes, whether enough of them are watched."""
-        found = among(np.frombuffer(b"".join(name_lists), np.uint64), np.frombuffer(self.hashes, np.uint64))
-        ends = np.cumsum([0, *(len(names) // 8 for names in name_lists)])
-        wanted: list[bool] = (
-            np.diff(np.flatnonzero(found).searchsorted(ends)) >= WATCHED_NAMES_NEEDED
-        ).tolist()
+        names = np.frombuffer(b"".join(name_lists), np.uint64)
+        likely = np.flatnonzero(_sieve(self.hashes)[names >> _SHIFT])
+        found = likely[among(names[likely], np.frombuffer(self.hashes, np.uint64))]
+        ends = np.cumsum([0, *(len(own) // 8 for own in name_lists)])
+        wanted: list[bool] = (np.diff(found.searchsorted(ends)) >= WATCHED_NAMES_NEEDED).tolist()
         return wanted
+
+
+@lru_cache(1)
+def _sieve(hashes: bytes) -> NDArray[np.bool_]:
+    """Mark the first bits of each watched hash. Most stored names are not watched, and this tells so at once."""
+    sieve = np.zeros(1 << SIEVE_BITS, np.bool_)
+    sieve[np.frombuffer(hashes, np.uint64) >> _SHIFT] = True
+    return sieve

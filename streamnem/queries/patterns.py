@@ -13,9 +13,6 @@ from streamnem.tables.state import State
 # What the user has said of a pattern, a site or a name, if anything.
 Said = Literal["accepted", "rejected"] | None
 
-# A refused pattern with a lower intra-class score has only what chance gives any large site.
-WORTH_ASKING = 0.2
-
 
 class PatternListing(Parameters, frozen=True):
     label: Label = field(default="", name="class")
@@ -83,7 +80,7 @@ def review_queue(state: State, asked: Review) -> PatternPage:
     ]
     # A large template yields a near miss for every class and every cut. Ask about its likeliest first.
     refused = sorted(
-        (p for p in patterns if p.verdict != "accepted" and p.intra >= WORTH_ASKING),
+        (p for p in patterns if p.verdict != "accepted"),
         key=lambda p: (p.score, p.seeds + p.known, p.id),
     )
     patterns = [p for p in patterns if p.verdict == "accepted"] + list({p.url: p for p in refused}.values())

@@ -5,7 +5,7 @@ from math import exp, lgamma
 
 import numpy as np
 
-from streamnem.core.hashes import Hashes, name_sizes
+from streamnem.core.hashes import MAX_SIZE, Hashes, name_sizes
 from streamnem.core.rescoring.equations import Floats
 
 # Unrelated classes share some names, and how many is itself uncertain: most share none, while a tenth of
@@ -14,11 +14,12 @@ FIRMNESS = 60
 MAX_TRIALS = 200  # Beyond this, the uncertainty of the rate is all that matters.
 # A name of this many UTF-8 bytes is a full witness. The shortest count this much.
 FULL_SIZE, LEAST_WEIGHT = 9, 0.4
+_WEIGHTS = (np.arange(MAX_SIZE + 1) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
 
 
 def witness_weights(hashes: Hashes) -> Floats:
     """A long name is rarely anything else's name too, so it outweighs "Up"."""
-    weights: Floats = (name_sizes(hashes) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
+    weights: Floats = _WEIGHTS[name_sizes(hashes)]
     return weights
 
 

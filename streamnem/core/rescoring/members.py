@@ -45,9 +45,10 @@ class Members:
 
     def find(self, names: Hashes) -> tuple[Places, Places]:
         """Return, for each membership of one of `names`, that name's place and the membership's row."""
-        places, rows = np.arange(len(names)), self.hashes.searchsorted(names)
+        places = np.arange(len(names) if len(self) else 0)
+        rows = self.hashes.searchsorted(names[: len(places)])
         found: list[tuple[Places, Places]] = [(places[:0], rows[:0])]
-        while len(self) and len(places):  # Once for each class that a name is in.
+        while len(places):  # Once for each class that a name is in.
             same = (rows < len(self)) & (self.hashes.take(rows, mode="clip") == names[places])
             places, rows = places[same], rows[same]
             found.append((places, rows))

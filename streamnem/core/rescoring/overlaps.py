@@ -5,11 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from streamnem.core.hashes import Hashes
 from streamnem.core.rescoring.chance import witness_weights
 from streamnem.core.rescoring.equations import Floats
 from streamnem.core.rescoring.instances import NEVER, Instances
 from streamnem.core.rescoring.judgements import Brief, Case
 from streamnem.core.rescoring.members import Members, Places
+
+# Any large site has this share of a class's mined names. So little is not judged, or shown as a near miss.
+NEGLIGIBLE = 0.04
 
 
 @dataclass(frozen=True)
@@ -55,46 +59,51 @@ class Knowledge:
         self._mined, self._mined_weight = mined.sizes(classes), self._usual_weight(mined)
         alone = self._is_mined & (instances.round_elsewhere == NEVER)
         pairs = instances.site[alone] * classes + instances.members.classes[alone]
-        self._only_on_site = np.bincount(pairs)
+        sites = int(instances.site.max(initial=0)) + 2  # The last row, of zeros, stands for all later sites.
+        self._only_on_site = np.bincount(pairs, minlength=sites * classes).reshape(sites, classes)
+        self._judged_by_user = {
+            *brief.guidance.sites,
+            *(sample.site for sample in brief.guidance.samples.values()),
+        }
 
     def overlaps(self, case: Case) -> Iterator[Overlap]:
-        visible = case.visible(self._promoted.hashes)
-        if not visible:
+        """Yield the overlaps that are worth judging, by candidate and then by class."""
+        if not (visible := case.visible(self._promoted.hashes)):
             return
         brief, instances, names = self._brief, self._instances, case.evidence.names
-        (seeds, seed_classes), (refused, refused_classes) = (
-            m.classes_of(names) for m in (brief.seeds, brief.refused)
-        )
+        seeds, seed_classes = brief.seeds.classes_of(names)
+        refused, refused_classes = brief.refused.classes_of(names)
         known, rows = instances.members.find(names)
         since = instances.known_since(rows, case.site)
         found_elsewhere = np.zeros(len(names), np.bool_)
         found_elsewhere[known[since != NEVER]] = True
         usable = self._is_mined[rows] & (since != NEVER)
         known, since, known_classes = known[usable], since[usable], instances.members.classes[rows[usable]]
-        counts = np.bincount(np.concatenate([seed_classes, known_classes]))
-        for label in np.flatnonzero(counts >= brief.settings.min_seeds).tolist():
-            own_seeds, own_refused = seeds[seed_classes == label], refused[refused_classes == label]
-            own_known, own_since = known[known_classes == label], since[known_classes == label]
-            elsewhere = self._mined_elsewhere(case.site, label)
-            for place in visible:
-                extracts, size = case.extracts[place], case.sizes[place]
-                seeded, mined = own_seeds[extracts[own_seeds]], extracts[own_known]
-                if len(seeded) + np.count_nonzero(mined) >= brief.settings.min_seeds:
-                    yield Overlap(
-                        case,
-                        place,
-                        label,
-                        size,
-                        _share(case, seeded, self._seed_weight[label], min(size, int(self._seeds[label]))),
-                        _share(case, own_known[mined], self._mined_weight[label], min(size, elsewhere)),
-                        own_since[mined],
-                        int(np.count_nonzero(extracts[own_refused])),
-                        bool(found_elsewhere[seeded].all()),
-                    )
+        elsewhere = self._mined - self._only_on_site[min(case.site, len(self._only_on_site) - 1)]
+        least_rate = 0.0 if case.evidence.site in self._judged_by_user else NEGLIGIBLE
 
-    def _mined_elsewhere(self, site: int, label: int) -> int:
-        pair = site * self._classes + label
-        return int(self._mined[label] - self._only_on_site[pair : pair + 1].sum())
+        for place in visible:
+            extracts, size = case.extracts[place], case.sizes[place]
+            has_seed, has_known, trials = extracts[seeds], extracts[known], np.minimum(elsewhere, size)
+            seeded = np.bincount(seed_classes[has_seed], minlength=self._classes)
+            mined = np.bincount(known_classes[has_known], minlength=self._classes)
+            enough = seeded + mined * (mined >= least_rate * trials) >= brief.settings.min_seeds
+            for label in np.flatnonzero(enough).tolist():
+                own_seeds, own = (
+                    seeds[has_seed & (seed_classes == label)],
+                    has_known & (known_classes == label),
+                )
+                yield Overlap(
+                    case,
+                    place,
+                    label,
+                    size,
+                    _share(names, own_seeds, self._seed_weight[label], min(size, int(self._seeds[label]))),
+                    _share(names, known[own], self._mined_weight[label], int(trials[label])),
+                    since[own],
+                    int(np.count_nonzero(extracts[refused[refused_classes == label]])),
+                    bool(found_elsewhere[own_seeds].all()),
+                )
 
     def _usual_weight(self, members: Members) -> Floats:
         weights = np.bincount(members.classes, witness_weights(members.hashes), self._classes)
@@ -102,7 +111,7 @@ class Knowledge:
         return usual
 
 
-def _share(case: Case, places: Places, usual_weight: float, trials: int) -> Share:
+def _share(names: Hashes, places: Places, usual_weight: float, trials: int) -> Share:
     """Weights count relative to what is usual in the class, so that a class of short names is not held back."""
-    weight = witness_weights(case.evidence.names[places]).sum() / usual_weight if len(places) else 0.0
+    weight = witness_weights(names[places]).sum() / usual_weight if len(places) else 0.0
     return Share(places, min(float(weight), len(places)), trials)

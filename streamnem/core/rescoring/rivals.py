@@ -48,6 +48,7 @@ def _precedence(j: Judgement) -> tuple[object, ...]:
         not j.accepted,
         -j.support,
         -len(j.kept),
+        j.candidate.pages,
         -j.candidate.text.size,
         j.candidate.url,
         j.candidate.text,

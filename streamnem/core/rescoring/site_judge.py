@@ -55,7 +55,7 @@ class SiteJudge:
         standards = {label: _Standard(own, self._brief.settings) for label, own in by_class.items()}
 
         judged: list[Judgement] = []
-        for _, rivals in groupby(sorted(overlaps, key=_candidate_of), key=_candidate_of):
+        for _, rivals in groupby(overlaps, key=lambda overlap: (overlap.case, overlap.place)):
             judged += self._judge_candidate([(o, standards[o.label].intra(o)) for o in rivals], number)
         apply_verdicts(judged, self._brief)
         for _, in_unit in groupby(judged, key=lambda j: j.case):
@@ -125,8 +125,8 @@ class _Standard:
     def _is_sparse(self, o: Overlap) -> bool:
         found, leading = len(o.seeds.places), len(self._leader.seeds.places)
         size = min(o.names / self._leader.names, 1.0)
-        chance = shortfall_chance(found, found + leading, size / (1 + size))
-        return found < SPARSE_RATIO * size * leading and chance < SPARSE_CHANCE
+        is_few = found < SPARSE_RATIO * size * leading
+        return is_few and shortfall_chance(found, found + leading, size / (1 + size)) < SPARSE_CHANCE
 
     def _is_a_stranger(self, o: Overlap) -> bool:
         """In a class whose sites share many names, a site that shares only a few famous seeds is none of them."""
@@ -138,10 +138,6 @@ class _Standard:
             and o.seeds_found_elsewhere
             and len(o.seeds.places) < SPARSE_RATIO * len(leader.seeds.places)
         )
-
-
-def _candidate_of(overlap: Overlap) -> tuple[bytes, int]:
-    return overlap.case.key, overlap.place
 
 
 def _belief(chance: float) -> float:

@@ -147,9 +147,11 @@ class _Learner:
             yield self._cut(field, "after_last", text + separator)
 
     def _may_be_names(self, field: Field) -> bool:
-        """Names differ from one another, and were not cut off inside brackets or beside punctuation."""
+        """Names differ from one another, are not mere numbers, and were not cut off inside brackets."""
         values = self._values(field)
-        whole_names = [v for v in values if plausible(v) and (v[0].isalnum() or v[-1].isalnum())]
+        whole_names = [
+            v for v in values if plausible(v) and (v[0].isalnum() or v[-1].isalnum()) and v.strip("0 .,-")
+        ]
         if len(whole_names) < MOST * len(values):
             return False
         different = len(set(values))
