@@ -1,15 +1,15 @@
 """What the general classifier sees of a mention. No feature depends on which name it is."""
 
 import math
+import struct
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from streamnem.text.mentions.form import Candidate, Form, form_of
-from streamnem.text.mentions.lexicon import DIMENSIONS, Topic, Vector, centre, split, words
+from streamnem.text.mentions.lexicon import DIMENSIONS, Topic, Vector, centre, split, word
 from streamnem.text.mentions.profiles import SOURCES, site_label, without
 from streamnem.text.mentions.reading import words_of
 
@@ -30,6 +30,7 @@ NEARBY = 3  # Words on each side that count as next to a mention.
 TOPIC_WORDS = 3  # Only the nearest words count, so that a long text is not near to everything.
 
 _NO_CONTEXT = (0.0,) * len(CONTEXT_FEATURES)
+_ROW = struct.Struct(f"{len(FEATURES)}d")  # Faster than numpy at converting mixed numbers.
 
 
 def features(candidates: Sequence[Candidate]) -> Matrix:
@@ -38,8 +39,8 @@ def features(candidates: Sequence[Candidate]) -> Matrix:
         form = form_of(each)
         # An unmarked "it" is a pronoun whatever the text is about.
         context = _NO_CONTEXT if form.function_word else _context(each)
-        rows.append(_name(each) + astuple(form) + context)
-    return np.fromiter(chain.from_iterable(rows), np.float64).reshape(len(rows), len(FEATURES))
+        rows.append(_ROW.pack(*_name(each), *astuple(form), *context))
+    return np.frombuffer(b"".join(rows), np.float64).reshape(len(rows), len(FEATURES))
 
 
 def meaning(candidate: Candidate) -> Vector:
@@ -75,11 +76,12 @@ def _context(candidate: Candidate) -> tuple[float, ...]:
     text, profile = candidate.text, candidate.profile
     own = {each.row for each in profile.name.words}
     rows = text.content.rows - own
-    beside = words(candidate.before.lower())[-NEARBY:] + words(candidate.after.lower())[:NEARBY]
-    nearby = {each.row for each in beside} - own
+    beside = split(candidate.before.lower())[-NEARBY:] + split(candidate.after.lower())[:NEARBY]
+    nearby = {word(spelling).row for spelling in beside} - own
     whole, close = _nearness(profile.topic, rows, nearby)
-    others = [_nearness(topic, rows, nearby) for topic in profile.other_topics]
-    other_whole, other_close = max(others, default=(0, 0))
+    other_whole = other_close = 0.0
+    if profile.other_topics:
+        other_whole, other_close = max(_nearness(topic, rows, nearby) for topic in profile.other_topics)
     return (
         bool(profile.full_name) and profile.full_name in "".join(text.content.spellings),
         bool(profile.host) and any(f".{host}".endswith(f".{profile.host}") for host in text.hosts()),

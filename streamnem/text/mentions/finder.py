@@ -18,7 +18,8 @@ from streamnem.text.mentions.reading import MAX_TEXT, Reading
 from streamnem.text.mentions.results import MIN_PROBABILITY, Alternative, Mention
 
 MAX_LOG_ODDS = 50
-BATCH_CHARACTERS = 20_000
+# Texts judged at once. A small batch is freed before the garbage collector has walked it many times.
+BATCH_CHARACTERS = 3_000
 
 
 class _Hit(Struct, frozen=True, gc=False):
@@ -100,17 +101,16 @@ class Finder:
         total = sum(odds[hit.first : places.stop])
         if total / (1 + total) < min_probability:
             return None
-        best, *others = (
+        best, *others = [
             Alternative(candidates[place].profile.kind, round(odds[place] / (1 + total), 4))
-            for place in sorted(places, key=lambda place: -odds[place])
-        )
+            for place in sorted(places, key=odds.__getitem__, reverse=True)
+        ]
         start, end = text.original(hit.start, hit.end)
         name = self._gazetteer.entity(hit.name, best.label).name
         return Mention(start, end, text.given[start:end], name, best.label, best.probability, tuple(others))
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Bound the memory that the candidates take."""
     first = size = 0
     for place, text in enumerate(texts):
         size += len(text)

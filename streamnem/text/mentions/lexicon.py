@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from streamnem.core.names import HAN
 
 DATA = Path(__file__).with_name("data")
 DIMENSIONS = 64
+WORDS_CACHED = 200_000
 
 # Frequencies are on the Zipf scale: log10 of a word's count in a billion words.
 UNKNOWN_ZIPF = 1.5
@@ -43,7 +44,8 @@ class Word(Struct, frozen=True, gc=False):
 
 class Lexicon(Struct, frozen=True):
     rows: dict[str, int]
-    zipf: list[list[float]]
+    zipf: list[float]
+    capital_zipf: list[float]
     vectors: Vector
 
 
@@ -52,7 +54,8 @@ def lexicon() -> Lexicon:
     with np.load(DATA / "lexicon.npz", allow_pickle=False) as file:
         spellings = file["words"].tobytes().decode().split("\n")
         rows = {spelling: row for row, spelling in enumerate(spellings)}
-        return Lexicon(rows, (file["zipf"] / 10).tolist(), unit(file["vectors"].astype(np.float32)))
+        lower, capital = (file["zipf"].T / 10).tolist()
+        return Lexicon(rows, lower, capital, unit(file["vectors"].astype(np.float32)))
 
 
 def unit(vectors: Vector) -> Vector:
@@ -70,12 +73,24 @@ def split(folded: str) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=200_000)
-def word(spelling: str) -> Word:
+class _Words(dict[str, Word]):
+    """A cache that starts afresh when full, since `lru_cache` spends more on each hit."""
+
+    def __missing__(self, spelling: str) -> Word:
+        if len(self) >= WORDS_CACHED:
+            self.clear()
+        self[spelling] = found = _look_up(spelling)
+        return found
+
+
+word = _Words().__getitem__
+
+
+def _look_up(spelling: str) -> Word:
     known = lexicon()
     stem = Stemmer("english", 0).stemWord(spelling)  # A stemmer must not be shared between threads.
     row = known.rows.get(spelling) or known.rows.get(stem, 0)
-    lower, capital = known.zipf[row]
+    lower, capital = known.zipf[row], known.capital_zipf[row]
     zipf = NUMBER_ZIPF if spelling.isdigit() else lower or UNKNOWN_ZIPF
     if not lower and not spelling.isascii() and rjieba.has_word(spelling):
         zipf = LISTED_ZIPF
@@ -115,5 +130,5 @@ class Topic(dict[int, float]):
     def __missing__(self, row: int) -> float:
         known = lexicon()
         excess = max(float(known.vectors[row].dot(self.direction)) - CHANCE_SIMILARITY, 0)
-        self[row] = nearness = _weight(known.zipf[row][0]) * excess / (1 - CHANCE_SIMILARITY)
+        self[row] = nearness = _weight(known.zipf[row]) * excess / (1 - CHANCE_SIMILARITY)
         return nearness

@@ -72,7 +72,7 @@ class Content(Struct, frozen=True, gc=False):
 
     spellings: list[str]
     words: list[Word]
-    stems: dict[str, float]
+    stems: list[str]
     rows: set[int]
     capitals: int
 
@@ -91,7 +91,7 @@ class Reading:
 
     def stands_alone(self, start: int, end: int) -> bool:
         """Tell whether a span is part of no longer word and of no link. Chinese has no spaces to go by."""
-        if (start and _JOINED.match(self.folded, start - 1)) or _JOINED.match(self.folded, end - 1):
+        if _JOINED.match(self.folded, end - 1) or (start and _JOINED.match(self.folded, start - 1)):
             return False
         return start not in self.linked
 
@@ -122,7 +122,7 @@ class Reading:
         found = list(map(word, spellings))
         if not self.folded.isascii() and CHINESE.search(self.folded):
             found += inner_words(spellings)
-        stems = {each.stem: each.weight for each in found if each.weight}
+        stems = [each.stem for each in found if each.weight]
         capitals = len(_CAPITALISED.findall(self.text))
         return Content(spellings, found, stems, {each.row for each in found}, capitals)
 

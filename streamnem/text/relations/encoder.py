@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors import safe_open
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from streamnem.errors import StreamnemError
 from streamnem.text.bert import Bert, Floats
@@ -70,7 +70,7 @@ def _files() -> list[str]:
 
 
 @cache
-def _load() -> tuple[Tokenizer, Bert]:
+def _load() -> tuple[CompiledTokenizer, Bert]:
     if not is_downloaded():
         raise StreamnemError("The encoder is not downloaded. Run: streamnem relations download")
     model, tokenizer = _files()
@@ -88,7 +88,7 @@ def _bert_name(name: str) -> str:
     return name
 
 
-def _pieces(tokenizer: Tokenizer, pair: Pair) -> tuple[list[int], list[slice]]:
+def _pieces(tokenizer: CompiledTokenizer, pair: Pair) -> tuple[list[int], list[slice]]:
     """The sentence's word pieces, and where the first nominal, the second and the words between lie."""
     text = pair.sentence.text
     cuts = [0, *sorted((*pair.first.span, *pair.second.span)), len(text)]
