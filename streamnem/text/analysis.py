@@ -22,6 +22,8 @@ _TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-R
 KNOWN_NAME = "KNOWN"
 # What the parser sees in place of such a name, so that "Gone with the Wind" is not read as a clause.
 _STAND_IN = "Hamilton"
+# The parser takes these for verbs, so it sees "co-wrote" as "wrote".
+_PREFIXES = [[prefix, "-"] for prefix in ("co", "Co", "re", "Re")]
 _COLUMNS = ["LEMMA", "TAG", "POS", "DEP", "ENT_TYPE"]
 _INNER_STOP = re.compile(r"[.!?…]\S?\s+\S")
 _CLOSERS = frozenset("\"'”’)]")
@@ -119,9 +121,18 @@ def _tokenise(model: Language, text: str, names: list[Span]) -> _Passage:
     for name in [*names, None]:
         start, end = name or (len(text), len(text))
         for token in model.make_doc(" ".join(text[position:start].split())):
-            words.append(word := token.text)
+            word = token.text
             position = text.index(word, position) + len(word)
-            spans.append((position - len(word), position))
+            first = position - len(word)
+            if (
+                word.islower()
+                and words[-2:] in _PREFIXES
+                and first - spans[-2][0] == len("".join(words[-2:]))
+            ):
+                first = spans[-2][0]
+                del words[-2:], spans[-2:]
+            words.append(word)
+            spans.append((first, position))
         if name:
             words.append(_STAND_IN)
             spans.append(name)

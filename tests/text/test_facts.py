@@ -68,6 +68,8 @@ def sentences_in(result):
             {("The minister", "denied", "that he took the money")},
         ),
         ("If Acme buys the mill, Bolt will sue Acme.", {("Bolt", "will sue", "Acme If Acme buys the mill")}),
+        ("Miyazaki co-founded Studio Ghibli.", {("Miyazaki", "co-founded", "Studio Ghibli")}),
+        ("Voters re-elected the mayor.", {("Voters", "re-elected", "the mayor")}),
         ("Did Ada write the program?", set()),
     ],
 )

@@ -106,6 +106,7 @@ def test_without_a_clue_the_two_classes_share_the_probability(find):
         "Five Ways To Wake Up Early",
         "HURRY UP, WE ARE LATE",
         "Sign Up for our newsletter.",
+        "@ann Up early again",
         "Upstairs, the cups are in the cupboard.",
         "Don't film the movie.",
         "See https://reels.example/film/Up for the movie.",

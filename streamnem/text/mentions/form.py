@@ -16,6 +16,8 @@ EVERYDAY = 1.8  # From this ordinariness up, as with "up", a word in lower case 
 
 _QUOTES = dict(zip("\"'“‘«《〈「『【*_", "\"'”’»》〉」』】*_", strict=True))
 _MID_SENTENCE = re.compile(rf"(?:[\w,;&)] |[(/{HAN}])$")
+_HANDLE_BEFORE = re.compile(r"@\w+ $")
+_CONTRACTION = re.compile(r"['’](?:s|d|ll|re|ve)\b")
 _CAPITAL_BEFORE = re.compile(r"([\w,] )?\b([A-Z][A-Za-z]+) (?:of |van |de |& )?$")
 _CAPITAL_AFTER = re.compile(r"[ -](?:of )?([A-Z]\w+)")
 _NUMBER_AFTER = re.compile(r" \w*\d")
@@ -80,6 +82,8 @@ def form_of(candidate: Candidate) -> Form:
     capital = mention != mention.lower()
     headline = capital and _is_headline(candidate)
     capitalised = capital and not headline and _needless_capital(before, mention)
+    if name.is_function_word and (_HANDLE_BEFORE.search(before) or _CONTRACTION.match(after)):
+        capitalised = False  # As in "@ann It works" and "Look, It's here".
     quoted = _QUOTES.get(before[-1:]) == after.lstrip(",.!?")[:1]
     unmarked = 0 if capitalised or quoted else name.ordinariness
     previous = before[:-1].rpartition(" ")[2].lower() if before.endswith(" ") else ""

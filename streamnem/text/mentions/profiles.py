@@ -71,7 +71,7 @@ _EMPTY = Source()
 class Name(Struct, frozen=True, gc=False):
     """A name, and how easily it turns up by chance.
 
-    `ordinariness` is 0 for "Lufthansa", about 1 for "Impulse" and about 2 for "Up". `fame` is the same for
+    `ordinariness` is 0 for "Zardoz", about 1 for "Harvest" and about 2 for "Up". `fame` is the same for
     words that are mostly capitalised anyway, such as "Chicago". `rarity` grows as both fall.
     """
 
