@@ -13,7 +13,7 @@ from streamnem.core.names import fold, name_key
 from streamnem.core.pages import Page
 from streamnem.core.results import Example, Pattern
 from streamnem.core.titles import Titles
-from streamnem.queries.patterns import WORTH_ASKING, judged
+from streamnem.queries.patterns import judged
 from streamnem.queries.spellings import mined_variants, near_spellings, variants
 from streamnem.tables.results import Results
 from streamnem.tables.state import State
@@ -97,7 +97,7 @@ def _refused(patterns: Iterable[Pattern], guidance: Guidance) -> list[Cause]:
     ranked = sorted(patterns, key=lambda p: (-p.intra, -p.seeds, p.id))
     rejected, near = (
         [p for p in ranked if p.verdict == "rejected"],
-        [p for p in ranked if p.intra >= WORTH_ASKING],
+        [p for p in ranked if p.verdict != "rejected"],
     )
     return [
         Cause(
