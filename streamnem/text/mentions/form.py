@@ -82,8 +82,7 @@ def form_of(candidate: Candidate) -> Form:
     capital = mention != mention.lower()
     headline = capital and _is_headline(candidate)
     capitalised = capital and not headline and _needless_capital(before, mention)
-    if name.is_function_word and (_HANDLE_BEFORE.search(before) or _CONTRACTION.match(after)):
-        capitalised = False  # As in "@ann It works" and "Look, It's here".
+    capitalised = capitalised and not _opens_a_remark(candidate)
     quoted = _QUOTES.get(before[-1:]) == after.lstrip(",.!?")[:1]
     unmarked = 0 if capitalised or quoted else name.ordinariness
     previous = before[:-1].rpartition(" ")[2].lower() if before.endswith(" ") else ""
@@ -129,6 +128,14 @@ def _needless_capital(before: str, mention: str) -> bool:
     """Tell whether the mention has a capital that the start of a sentence does not explain."""
     inner = mention[1:] != mention[1:].lower() and not mention.isupper()
     return inner or (mention != "I" and bool(_MID_SENTENCE.search(before[-2:])))
+
+
+def _opens_a_remark(candidate: Candidate) -> bool:
+    """Tell whether an everyday word has its capital as in "@ann Up early" or "Look, It's here"."""
+    name = candidate.profile.name
+    if name.is_function_word and _CONTRACTION.match(candidate.after):
+        return True
+    return name.ordinariness >= EVERYDAY and bool(_HANDLE_BEFORE.search(candidate.before))
 
 
 def _cuts_a_word(before: str, mention: str, after: str) -> bool:
