@@ -31,6 +31,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     mined_homonyms: Rate = 0.08
     encyclopedia_words: tuple[str, ...] = ("wiki", "encyclopedia", "百科")
 
+    def __post_init__(self) -> None:
+        if self.aliases and self.contexts == "windows":
+            raise ValueError(
+                "windows are cut around exact spellings, so contexts=windows needs aliases=false"
+            )
+
     @property
     def for_sites(self) -> tuple[str, int, str, bool]:
         """The settings that site miners use. When one changes, stored pages are sorted again."""

@@ -9,12 +9,17 @@ from typing import Literal
 
 from msgspec import Struct
 
-# `head` and `tail` strip text that must stand at that end. The others look for the first or the last
-# occurrence of the text, and keep what lies before or after it.
-Kind = Literal["head", "tail", "before", "before_last", "after", "after_last"]
+# `head` and `tail` strip text that must stand at that end, and `any_head` and `any_tail` one of several
+# texts if one is there. The others look for the first or the last occurrence of the text, and keep what
+# lies before or after it.
+Kind = Literal["head", "tail", "any_head", "any_tail", "before", "before_last", "after", "after_last"]
+EITHER = "\n"  # Between the texts of `any_head` and `any_tail`.
+IN_BRACKETS = "\t"  # As the text of `any_tail`: anything in brackets.
 Cut = tuple[Kind, str]
 # The row of a title, and where in it the text that is left starts and ends.
 Span = tuple[int, int, int]
+
+_OPENING = {")": "(", "]": "[", "】": "【"}
 
 
 class TextPattern(Struct, frozen=True, order=True, array_like=True):
@@ -28,9 +33,11 @@ class TextPattern(Struct, frozen=True, order=True, array_like=True):
         left = right = ""
         for kind, literal in self.cuts:
             text = literal.replace("0", "#") if self.any_digits else literal
-            if kind == "head":
+            if kind.startswith("any"):
+                text = "[ (*)]" if text == IN_BRACKETS else f"[{text.replace(EITHER, '|')}]"
+            if kind.endswith("head"):
                 left += text
-            elif kind == "tail":
+            elif kind.endswith("tail"):
                 right = text + right
             elif kind.startswith("after"):
                 left += f"*{text}"
@@ -41,7 +48,7 @@ class TextPattern(Struct, frozen=True, order=True, array_like=True):
     @property
     def size(self) -> int:
         """How much literal text a title must have."""
-        return sum(len(text) for _, text in self.cuts)
+        return sum(len(text) for kind, text in self.cuts if not kind.startswith("any"))
 
     def spans(self, titles: Sequence[str], rows: range) -> list[Span]:
         """Find the name in each title that matches. Titles are folded and, for `any_digits`, masked."""
@@ -64,6 +71,23 @@ def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:
             return [(r, a + size, b) for r, a, b in spans if titles[r].startswith(text, a, b - 1)]
         case "tail":
             return [(r, a, b - size) for r, a, b in spans if titles[r].endswith(text, a + 1, b)]
+        case "any_head":
+            forms = text.split(EITHER)
+            return [
+                (r, a + next((len(f) for f in forms if titles[r].startswith(f, a, b - 1)), 0), b)
+                for r, a, b in spans
+            ]
+        case "any_tail" if text == IN_BRACKETS:
+            return [
+                (r, a, _before_brackets(titles[r], a, b) if titles[r][b - 1] in _OPENING else b)
+                for r, a, b in spans
+            ]
+        case "any_tail":
+            forms = text.split(EITHER)
+            return [
+                (r, a, b - next((len(f) for f in forms if titles[r].endswith(f, a + 1, b)), 0))
+                for r, a, b in spans
+            ]
         case "before":
             return [(r, a, at) for r, a, b in spans if (at := titles[r].find(text, a + 1, b)) >= 0]
         case "before_last":
@@ -72,3 +96,8 @@ def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:
             return [(r, at + size, b) for r, a, b in spans if (at := titles[r].find(text, a, b - 1)) >= 0]
         case "after_last":
             return [(r, at + size, b) for r, a, b in spans if (at := titles[r].rfind(text, a, b - 1)) >= 0]
+
+
+def _before_brackets(title: str, start: int, end: int) -> int:
+    at = title.rfind(_OPENING[title[end - 1]], start + 2, end)
+    return end if at < 0 else at - (title[at - 1] == " ")

@@ -76,6 +76,30 @@ def test_a_site_that_shares_nothing_is_mined_for_seeds_of_its_own():
     assert FILMS[399] in mined(pages, {"film": FILMS[:17] + FILMS[320:323]})["film"]
 
 
+def test_three_seeds_of_its_own_are_enough_for_a_site():
+    pages = films_on("reel", 0, 200) + films_on("cine", 200, 400)
+    assert mined(pages, {"film": FILMS[:17] + FILMS[200:203]})["film"] == set(FILMS)
+
+
+def test_headlines_that_begin_with_a_seed_are_no_template():
+    pages = site("news.example/story/{slug}", "{name}", names("story", 0, 100))
+    pages += site("news.example/story/{n}", "{name}'s plan: {other}", FILMS[:2] + SHOWS[:4])
+    assert mined(pages, {"film": FILMS[:20]})["film"] == set()
+
+
+def test_a_site_that_widens_a_pattern_takes_nothing_from_those_it_vouched_for():
+    pages = site("a.example/x/{slug}", "{name} - Drama - Films", FILMS[:100])
+    pages += site("a.example/x/{slug}", "{name} - {other} - Films", FILMS[100:300])
+    pages += site("b.example/x/{n}", "{name} | B", FILMS[:4] + FILMS[200:300])
+    pages += site("c.example/x/{n}", "{name} | C", FILMS[20:60] + FILMS[340:])
+    assert mined(pages, {"film": FILMS[:4] + BOOKS[:16]})["film"] == {*FILMS[:300], *FILMS[340:]}
+
+
+def test_seeds_that_two_classes_share_do_not_make_a_pattern_mixed():
+    found = mined(films_on("reel", 0, 100), {"film": FILMS[:20], "book": FILMS[:3] + BOOKS[:2]})
+    assert found == {"film": set(FILMS[:100]), "book": set()}
+
+
 def test_a_name_does_not_vouch_for_the_site_that_it_came_from():
     tags = site("reel.example/tag/{slug}", "Tag: {name}", FILMS[20:40] + SHOWS[:20])
     assert mined(films_on("reel", 0, 60) + tags, {"film": FILMS[:5]})["film"] == set(FILMS[:60])

@@ -101,6 +101,49 @@ def test_a_word_that_every_name_ends_in_may_be_part_of_it():
     assert found["school"] == set(schools)
 
 
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("2010 {}", "{name} - {other} - Cars"),
+        ("{} University", "Colleges | {other} | {name}"),
+        ("{} Inc.", "{name} Stock"),
+    ],
+)
+def test_a_word_that_all_names_share_may_stand_beside_another_field(name, title):
+    listed = [name.format(own) for own in FILMS[:-4]] + [name.format(own).rstrip(".") for own in FILMS[-4:]]
+    assert mined(site("a.example/u/{n}", title, listed), {"any": listed[:5]})["any"] == set(listed)
+
+
+@pytest.mark.parametrize(
+    "decorations",
+    [
+        ["", "", "", " (2001)"],
+        [" Review", " Specs and Prices"],
+        [" 7 Votes", " 42 Votes", " 130 Votes"],
+        ["", " (Live)"],
+    ],
+)
+def test_decorations_that_the_seeds_lack_are_stripped(decorations):
+    decorated = [name + decorations[at % len(decorations)] for at, name in enumerate(FILMS)]
+    assert mined(site("a.example/f/{n}", "{name} - Reel", decorated), {"film": FILMS[:3]})["film"] == set(
+        FILMS
+    )
+
+
+def test_a_decoration_that_a_seed_has_is_kept():
+    cars = [name + " (Import)" * (at % 3 == 0) for at, name in enumerate(FILMS)]
+    assert mined(site("a.example/c/{n}", "{name} - Cars", cars), {"car": cars[:5]})["car"] == set(cars)
+
+
+@pytest.mark.parametrize(
+    "url", ["a.example/{kind}-{{slug}}.html", "a.example/?page={kind}&id={{slug}}&sid={{n}}"]
+)
+def test_a_kind_in_a_slug_or_a_query_makes_a_section(url):
+    pages = site(url.format(kind="movie"), "{name} - Reel", FILMS)
+    pages += site(url.format(kind="actor"), "{name} - Reel", names("actor", 0, 40))
+    assert mined(pages, SEEDS)["film"] == set(FILMS)
+
+
 def test_odd_names_are_names_like_any_other():
     odd = ["1917", "Up", "M", "C++", "(500) Days of Summer", "8½", "WALL·E", "Straße", ".*", "$1 [a-z]"]
     pages = site("a.example/f/{n}", "ﬁlm: {name} - Reel", FILMS + odd)
@@ -183,7 +226,7 @@ def test_an_example_marks_the_name_although_folding_changes_lengths():
     assert example_of(page, len("film 1⁄2: "), len("film 1⁄2: strasse")).name == "Straße"
 
 
-PIECES = st.sampled_from([*"ab0 -_(》é影ß½.", " - ", "Reel", "\u0301", "ﷺ"])
+PIECES = st.sampled_from([*"ab0 -_(》é影ß½.", " - ", "Reel", "\u0301", "\U0010ffff", "ﷺ"])
 
 
 @given(st.lists(st.lists(PIECES, max_size=6).map("".join), min_size=10, max_size=30), st.data())

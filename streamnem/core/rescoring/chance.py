@@ -4,23 +4,32 @@ from functools import cache
 from math import exp, lgamma
 
 import numpy as np
+from numpy.typing import NDArray
 
-from streamnem.core.hashes import MAX_SIZE, Hashes, name_sizes
+from streamnem.core.hashes import MAX_SIZE
 from streamnem.core.rescoring.equations import Floats
 
 # Unrelated classes share some names, and how many is itself uncertain: most share none, while a tenth of
 # TV plays are also films. So the rate has a beta distribution, as firm as this many observations.
 FIRMNESS = 60
 MAX_TRIALS = 200  # Beyond this, the uncertainty of the rate is all that matters.
-# A name of this many UTF-8 bytes is a full witness. The shortest count this much.
-FULL_SIZE, LEAST_WEIGHT = 9, 0.4
-_WEIGHTS = (np.arange(MAX_SIZE + 1) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
+# A long name is rarely anything else's name too, so it outweighs "Up". One of this many UTF-8 bytes is a
+# full witness, and the shortest count this much.
+FULL_SIZE, LEAST_WEIGHT = 7, 0.4
+# Roughly how many common names there are of each size, and so how soon a list of that size has any given one.
+_NAMES_IN_USE = np.array(
+    [1, 30, 300, 800, 1500, 2500, 4000, 8000, 15_000, 30_000, *[100_000] * 3, *[500_000] * 3]
+)
+MAX_CROWDING = 0.3
+WEIGHTS = (np.arange(MAX_SIZE + 1) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
 
 
-def witness_weights(hashes: Hashes) -> Floats:
-    """A long name is rarely anything else's name too, so it outweighs "Up"."""
-    weights: Floats = _WEIGHTS[name_sizes(hashes)]
-    return weights
+def crowding(witness_sizes: Floats, name_counts: NDArray[np.intp]) -> float:
+    """Return the homonym rate that a list's length alone makes: thousands of short names include most short words.
+
+    Both arrays are by size: the shares of the witnesses, and the numbers of the list's names.
+    """
+    return round(min(float(witness_sizes @ np.minimum(name_counts / _NAMES_IN_USE, 1)), MAX_CROWDING), 2)
 
 
 def homonym_chance(overlap: float, trials: int, homonym_rate: float) -> float:

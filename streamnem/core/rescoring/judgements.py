@@ -8,7 +8,7 @@ from xxhash import xxh3_64_hexdigest
 
 from streamnem.core.evidence import Candidate, Evidence, Readings
 from streamnem.core.feedback import Guidance
-from streamnem.core.hashes import Hashes, among
+from streamnem.core.hashes import MAX_SIZE, Hashes, among, name_sizes
 from streamnem.core.rescoring.members import Members, Places
 from streamnem.core.results import Verdict
 from streamnem.core.settings import Settings
@@ -36,6 +36,12 @@ class Case:
         """How many names each candidate extracts."""
         sizes: list[int] = np.count_nonzero(self.extracts, axis=1).tolist()
         return sizes
+
+    @cached_property
+    def size_counts(self) -> list[Places]:
+        """How many names of each length each candidate extracts."""
+        lengths = name_sizes(self.evidence.names).astype(np.uint8)
+        return [np.bincount(lengths[own], minlength=MAX_SIZE + 1) for own in self.extracts]
 
     def visible(self, seeds: Hashes) -> list[int]:
         """Return the candidates that would have been reported had only this round's seeds been watched."""

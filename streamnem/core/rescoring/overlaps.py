@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamnem.core.hashes import Hashes
-from streamnem.core.rescoring.chance import witness_weights
-from streamnem.core.rescoring.equations import Floats
+from streamnem.core.hashes import MAX_SIZE, name_sizes
+from streamnem.core.rescoring.chance import WEIGHTS, crowding
 from streamnem.core.rescoring.instances import NEVER, Instances
 from streamnem.core.rescoring.judgements import Brief, Case
 from streamnem.core.rescoring.members import Members, Places
 
 # Any large site has this share of a class's mined names. So little is not judged, or shown as a near miss.
 NEGLIGIBLE = 0.04
+# A candidate with fewer names is judged as if it had this many. Headlines make countless tiny ones.
+SMALLEST = 20
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,13 @@ class Share:
     """The witnesses that a candidate extracts, as places in its unit's names.
 
     `weight` counts them by their weights, and `trials` is the most that it could have extracted.
+    `crowding` is the homonym rate that its size alone makes.
     """
 
     places: Places
     weight: float
     trials: int
+    crowding: float
 
     @property
     def rate(self) -> float:
@@ -44,7 +47,15 @@ class Overlap:
     mined: Share
     since: Places
     objections: int
-    seeds_found_elsewhere: bool
+
+    @property
+    def seed_hashes(self) -> list[int]:
+        hashes: list[int] = self.case.evidence.names[self.seeds.places].tolist()
+        return hashes
+
+    @property
+    def witnesses(self) -> Places:
+        return np.concatenate([self.seeds.places, self.mined.places])
 
 
 class Knowledge:
@@ -55,8 +66,7 @@ class Knowledge:
         self._classes = classes = len(brief.labels)
         self._is_mined = brief.seeds.rows_of(instances.members) < 0
         mined = instances.members.take(self._is_mined)
-        self._seeds, self._seed_weight = brief.seeds.sizes(classes), self._usual_weight(brief.seeds)
-        self._mined, self._mined_weight = mined.sizes(classes), self._usual_weight(mined)
+        self._seeds, self._mined = _Witnesses(brief.seeds, classes), _Witnesses(mined, classes)
         alone = self._is_mined & (instances.round_elsewhere == NEVER)
         pairs = instances.site[alone] * classes + instances.members.classes[alone]
         sites = int(instances.site.max(initial=0)) + 2  # The last row, of zeros, stands for all later sites.
@@ -75,11 +85,9 @@ class Knowledge:
         refused, refused_classes = brief.refused.classes_of(names)
         known, rows = instances.members.find(names)
         since = instances.known_since(rows, case.site)
-        found_elsewhere = np.zeros(len(names), np.bool_)
-        found_elsewhere[known[since != NEVER]] = True
         usable = self._is_mined[rows] & (since != NEVER)
         known, since, known_classes = known[usable], since[usable], instances.members.classes[rows[usable]]
-        elsewhere = self._mined - self._only_on_site[min(case.site, len(self._only_on_site) - 1)]
+        elsewhere = self._mined.counts - self._only_on_site[min(case.site, len(self._only_on_site) - 1)]
         least_rate = 0.0 if case.evidence.site in self._judged_by_user else NEGLIGIBLE
 
         for place in visible:
@@ -98,20 +106,27 @@ class Knowledge:
                     place,
                     label,
                     size,
-                    _share(names, own_seeds, self._seed_weight[label], min(size, int(self._seeds[label]))),
-                    _share(names, known[own], self._mined_weight[label], int(trials[label])),
+                    self._seeds.share(case, place, label, own_seeds, int(self._seeds.counts[label])),
+                    self._mined.share(case, place, label, known[own], int(elsewhere[label])),
                     since[own],
                     int(np.count_nonzero(extracts[refused[refused_classes == label]])),
-                    bool(found_elsewhere[own_seeds].all()),
                 )
 
-    def _usual_weight(self, members: Members) -> Floats:
-        weights = np.bincount(members.classes, witness_weights(members.hashes), self._classes)
-        usual: Floats = weights / members.sizes(self._classes).clip(1)
-        return usual
 
+class _Witnesses:
+    """How many seeds, or mined names, each class has, and how long they are."""
 
-def _share(names: Hashes, places: Places, usual_weight: float, trials: int) -> Share:
-    """Weights count relative to what is usual in the class, so that a class of short names is not held back."""
-    weight = witness_weights(names[places]).sum() / usual_weight if len(places) else 0.0
-    return Share(places, min(float(weight), len(places)), trials)
+    def __init__(self, members: Members, classes: int) -> None:
+        self.counts = members.sizes(classes)
+        cells = members.classes * (MAX_SIZE + 1) + name_sizes(members.hashes).astype(np.intp)
+        by_size = np.bincount(cells, minlength=classes * (MAX_SIZE + 1)).reshape(classes, MAX_SIZE + 1)
+        self._sizes = by_size / self.counts.clip(1)[:, None]
+        self._usual_weight = self._sizes @ WEIGHTS
+
+    def share(self, case: Case, place: int, label: int, places: Places, known: int) -> Share:
+        """Weights count relative to what is usual in the class, so that a class of short names is not held back."""
+        weight = WEIGHTS[name_sizes(case.evidence.names[places])].sum() / (self._usual_weight[label] or 1)
+        extra = crowding(self._sizes[label], case.size_counts[place])
+        return Share(
+            places, min(float(weight), len(places)), min(known, max(case.sizes[place], SMALLEST)), extra
+        )

@@ -116,7 +116,9 @@ class _Class:
         sites = Counter(
             {site: len(np.unique(np.concatenate(rows))) for site, rows in sorted(self._supplied.items())}
         )
-        by_round = np.bincount(np.array([e.round for e in entities], np.intp), minlength=self._outcome.rounds + 1)
+        by_round = np.bincount(
+            np.array([e.round for e in entities], np.intp), minlength=self._outcome.rounds + 1
+        )
         best = [entity.name for entity in entities[: BEST_LISTED + len(self._seeds)] if not entity.seed]
         return ClassSummary(
             label=self._label,
@@ -189,5 +191,5 @@ class _Class:
         best = self.patterns[0]
         return (
             f"The nearest pattern, {best.url} with the title {best.text}, was refused: "
-            f"{REASONS[best.verdict]}. Add more seeds or, if it is right, run: streamnem accept --pattern {best.id}"
+            f"{REASONS[best.verdict]}. Add more seeds or, if it is right, accept the pattern {best.id}."
         )

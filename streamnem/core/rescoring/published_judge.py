@@ -12,6 +12,8 @@ from streamnem.core.rescoring.verdicts import apply_verdicts
 
 
 class PublishedJudge:
+    shaken = False  # Seeds only grow here, so no pattern's fall calls for another round.
+
     def __init__(self, cases: Sequence[Case], brief: Brief) -> None:
         self._cases, self._brief = cases, brief
         self._rounds: dict[tuple[Case, int, int], int] = {}

@@ -39,7 +39,8 @@ def rescore(evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance, sett
     for number in range(1, settings.rounds + 1):
         judged, before = judge.judge(number, seeds, instances), instances.members.sizes(len(brief.labels))
         instances = collect_instances([j for j in judged if j.accepted], seeds, brief)
-        if number == settings.rounds or _has_stopped(before, instances.members.sizes(len(before)), settings):
+        stopped = _has_stopped(before, instances.members.sizes(len(before)), settings) and not judge.shaken
+        if stopped or number == settings.rounds:
             break
         seeds |= _promoted(instances, seeds, number, settings)
     return Outcome(brief, judged, instances, number, _watch(seeds, brief, cases))

@@ -11,15 +11,20 @@ from streamnem.core.rescoring.members import Mask, Places
 
 # A broad pattern is diluted when the names that only it finds are known at under this share of the rate
 # of the others, and chance would seldom make them so.
-DILUTED_RATE, DILUTED_CHANCE = 0.15, 0.002
-# If none of them is known, the chance may be this over the number of known names. Few seeds can prove little.
-UNKNOWN_CHANCE, FEW = 1.5, 5
+DILUTED = 0.15, 0.002
+POOLED = 0.3, 0.05  # The same for one that pools several templates, which may well be for several kinds.
+# If none of them is known, this chance will do. A handful of known names can prove little, so it gets more room.
+UNKNOWN_CHANCE, HANDFUL, HANDFUL_CHANCE = 0.05, 5, 0.3
 # No proof is needed if one section has them all, and a template with this many times as much literal text.
 OWN_TEMPLATE = 1.25
 # A narrower reading overrides a better-supported one if it finds this many times as many known names.
 OVERRIDE = 3
+# To strip a decoration that way, this share of the names that have it must be known without it.
+UNDECORATED = 0.25
 # A second field of the same class, as in "A vs B", needs this share of the first one's support.
-SECOND_FIELD = 0.5
+SECOND_FIELD = 0.8
+# Punctuation at one end of this share of the names belongs to the template.
+ALWAYS = 0.96
 
 
 def settle_rivals(judged: Sequence[Judgement]) -> None:
@@ -46,7 +51,9 @@ def _precedence(j: Judgement) -> tuple[object, ...]:
     return (
         not j.by_user,
         not j.accepted,
-        -j.support,
+        -len(j.seeds),
+        _doubtful_cuts(j),
+        -len(j.known),
         -len(j.kept),
         j.candidate.pages,
         -j.candidate.text.size,
@@ -54,6 +61,12 @@ def _precedence(j: Judgement) -> tuple[object, ...]:
         j.candidate.text,
         j.label,
     )
+
+
+def _doubtful_cuts(j: Judgement) -> int:
+    """If no seed tells, a decoration stays in the name, unless it is a mere number such as "(2009)"."""
+    texts = [text for kind, text in j.candidate.text.cuts if kind.startswith("any")]
+    return sum(-1 if "0" in text and not any(map(str.isalpha, text)) else 1 for text in texts)
 
 
 def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
@@ -65,9 +78,11 @@ def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
         return True
     extra = case.extracts[broad.place] & ~case.extracts[[j.place for j in parts]].any(axis=0)
     found, share = int(np.count_nonzero(extra & _known(broad))), np.count_nonzero(extra) / size
-    if not 0 < share < 1 or found > DILUTED_RATE * min(broad.support * share / (1 - share), broad.support):
+    rate, limit = POOLED if _doubtful_cuts(broad) > 0 else DILUTED
+    if not 0 < share < 1 or found > rate * min(broad.support * share / (1 - share), broad.support):
         return False
-    limit = DILUTED_CHANCE if found else max(DILUTED_CHANCE, UNKNOWN_CHANCE / max(broad.support, FEW))
+    if not found:
+        limit = UNKNOWN_CHANCE if broad.support > HANDFUL else HANDFUL_CHANCE
     return shortfall_chance(found, broad.support, share) < limit
 
 
@@ -96,14 +111,16 @@ def _contest(earlier: Judgement, later: Judgement) -> None:
     overlap = same_page & (mine["start"] < theirs["end"]) & (theirs["start"] < mine["end"])
     if earlier.label != later.label:
         clash = overlap & ~(same_name & later.by_user)
-    elif earlier.accepted and later.support < SECOND_FIELD * earlier.support:
+    elif earlier.accepted and not _is_second_field(earlier, later, same_name[same_page]):
         clash = same_page
     else:
         clash = overlap | (same_page & same_name)
 
     # Two readings that differ only in punctuation give one name, and the tighter has it right.
     won = overlap & same_name & (mine["end"] - mine["start"] < theirs["end"] - theirs["start"])
-    won &= 2 * np.count_nonzero(won) > len(earlier.kept)  # A few names that end in "?" keep it.
+    if np.count_nonzero(won) < ALWAYS * len(earlier.kept):
+        # Some names do end in "?" or "Inc.", but none is enclosed in brackets or quotes.
+        won &= (mine["start"] > theirs["start"]) & (mine["end"] < theirs["end"])
     disputed = overlap & ~same_name
     if disputed.any() and _overrides(earlier, later, theirs["name"][disputed], mine["name"][disputed]):
         won |= disputed
@@ -113,13 +130,19 @@ def _contest(earlier: Judgement, later: Judgement) -> None:
     later.kept = mine[~clash]
 
 
+def _is_second_field(earlier: Judgement, later: Judgement, agreements: Mask) -> bool:
+    """Tell "A vs B" from a title that only says its name twice."""
+    return later.support >= SECOND_FIELD * earlier.support and 2 * int(agreements.sum()) <= len(agreements)
+
+
 def _overrides(earlier: Judgement, later: Judgement, their_names: np.ndarray, my_names: np.ndarray) -> bool:
     """Tell whether the later reading is the right one, as "Up" is for "Up - Cast". "Up 2" is another name."""
     theirs, mine = (
         len(set(names[_known(j)[names]].tolist())) for j, names in ((earlier, their_names), (later, my_names))
     )
     marks = (len(MARK.findall(str(j.candidate.text).replace("#", ""))) for j in (earlier, later))
-    return mine >= max(2, OVERRIDE * theirs) and (
+    least = len(my_names) * UNDECORATED if _doubtful_cuts(later) > 0 else 0
+    return mine >= max(2, OVERRIDE * theirs, least) and (
         len(set(marks)) > 1 or later.candidate.pages < earlier.candidate.pages
     )
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from streamnem.core.names import name_key
 from streamnem.core.results import Example, Support
 
-EXAMPLES_A_NAME = 3
+EXAMPLES_A_NAME, MAX_ALIASES = 3, 20
 
 
 class Spellings:
@@ -51,4 +51,9 @@ class Spellings:
         for key, row in self.rows.items():
             if row in shared:
                 groups[row].append(key)
-        return {key: sorted(set(keys) - {key}) for keys in groups.values() for key in keys}
+        return {
+            key: [other for other in listed if other != key][:MAX_ALIASES]
+            for keys in groups.values()
+            for listed in [sorted(keys)[: MAX_ALIASES + 1]]
+            for key in keys
+        }

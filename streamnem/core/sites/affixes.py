@@ -1,11 +1,11 @@
 """Text that many titles begin or end with."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from itertools import compress, count
-from operator import ne
+from operator import itemgetter, ne
 
-from streamnem.core.names import HAN
+from streamnem.core.names import HAN, MARK
 from streamnem.core.text_patterns import Kind
 
 # Chinese has no spaces, so each of its characters is a token, and repetition shows where its words end.
@@ -17,7 +17,8 @@ _IS_LETTER = re.compile(_LETTER)
 _TOKEN = re.compile(rf" ?(?:{_LETTER}+|[{HAN}])")
 _WORDS = re.compile(rf"(?: ?(?:{_LETTER}+|[{HAN}]))*")
 _UP_TO_A_SEPARATOR = re.compile(r".*[\W_]")
-_LAST = "\U0010ffff"
+# Text that is unlikely to be shared by chance: punctuation and a word, or a phrase.
+TELLING = re.compile(rf"{MARK.pattern}.*\w|\w.*{MARK.pattern}|[{HAN}]{{4}}|\w \w+ \w+ \w")
 
 # A longer affix stands for a shorter one when it loses no more than this share of the titles.
 SAME_SUPPORT = 0.02
@@ -53,7 +54,9 @@ def _heads(texts: list[str], least: int) -> dict[str, int]:
             if not step or step.end() == len(first) or not last.startswith(step[0], depth):
                 at += 1
                 continue
-            end = bisect_left(ordered, stem + step[0] + _LAST, at, stop)
+            end = bisect_right(
+                ordered, first[: step.end()], at + least, stop, key=itemgetter(slice(step.end()))
+            )
             if len(head := _shared(first, ordered[end - 1])) > depth:
                 found[head] = end - at
                 branches.append((head, at, end))

@@ -16,7 +16,8 @@ class LiveMatcher:
     def __init__(self, patterns: Iterable[Pattern], guidance: Guidance, settings: Settings) -> None:
         self._guidance = guidance
         self._patterns: defaultdict[str, list[Pattern]] = defaultdict(list)
-        for pattern in sorted(patterns, key=lambda p: (-p.seeds - p.known, p.id)):
+        # Where two accepted patterns fit one page, the rescorer found the narrower to be right.
+        for pattern in sorted(patterns, key=lambda p: (-p.cuts.size, -p.seeds - p.known, p.id)):
             allowed = guidance.patterns.get(pattern.id, guidance.sites.get(pattern.site, True))
             if pattern.verdict == "accepted" and allowed and pattern.site not in guidance.forgotten:
                 self._patterns[pattern.site].append(pattern)

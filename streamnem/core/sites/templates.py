@@ -5,12 +5,13 @@ candidate for the name, with the other fields as wildcards. No seed is needed, s
 promoted name never sends a site miner back to its titles. The rescorer chooses among the candidates.
 """
 
-import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from zlib import crc32
 
-from streamnem.core.names import HAN, MARK
-from streamnem.core.sites.affixes import ENDS, affixes, shortened
+from streamnem.core.names import MARK
+from streamnem.core.sites.affixes import ENDS, TELLING, affixes, shortened
+from streamnem.core.sites.decorations import decorations
 from streamnem.core.sites.separators import MOST, NEARLY_ALL, extended, separator_in
 from streamnem.core.text_patterns import Cut, Kind, Span, TextPattern, narrow, whole
 from streamnem.core.titles import plausible
@@ -20,9 +21,8 @@ FIELD_SAMPLE = 32  # Values by which a field is judged.
 LEAST_TITLES, LEAST_SHARE = 3, 0.015  # Fewer titles than either make no template.
 SOME = 0.1  # The share of titles that makes a mere word a narrower form, and of values that must differ.
 NAMES_FIRST = 1.4  # Names mostly come first, so a later field must vary this much more to be the richer.
-MAX_FRAMES, MAX_FORMS, MAX_SPLITS, MAX_PATTERNS = 8, 3, 4, 32
-
-_TELLING = re.compile(rf"{MARK.pattern}.*\w|\w.*{MARK.pattern}|[{HAN}]{{4}}|\w \w+ \w+ \w")
+DECORATED = 0.5  # The share of titles that a field needs to be tried without its decorations.
+MAX_FRAMES, MAX_FORMS, MAX_SPLITS, MAX_PATTERNS = 8, 3, 4, 40
 
 # The cuts that lead to a field, and where it lies in each title that has it.
 Field = tuple[tuple[Cut, ...], list[Span]]
@@ -38,7 +38,7 @@ def learn_patterns(masked: Sequence[str]) -> list[list[TextPattern]]:
     best: dict[frozenset[Span], TextPattern] = {}
     for cuts, spans in _Learner(distinct[:size]).fields():
         pattern, found = TextPattern(cuts), frozenset(spans)
-        if found not in best or pattern.size > best[found].size:
+        if found not in best or _specificity(pattern) > _specificity(best[found]):
             best[found] = pattern
     groups: list[tuple[frozenset[Span], list[TextPattern]]] = []
     for found, pattern in sorted(best.items(), key=lambda item: (-len(item[0]), item[1]))[:MAX_PATTERNS]:
@@ -49,6 +49,10 @@ def learn_patterns(masked: Sequence[str]) -> list[list[TextPattern]]:
     return [members for _, members in groups]
 
 
+def _specificity(pattern: TextPattern) -> tuple[int, int]:
+    return pattern.size, -len(pattern.cuts)
+
+
 class _Learner:
     def __init__(self, titles: list[str]) -> None:
         self.titles = titles
@@ -56,16 +60,29 @@ class _Learner:
         self.explored: set[tuple[Span, ...]] = set()
 
     def fields(self) -> Iterator[Field]:
+        seen: set[tuple[Span, ...]] = set()
+        for field in filter(self._may_be_names, self._plain_fields()):
+            yield field
+            # Without a template there are no decorations, and small ones are not worth the search.
+            if (
+                field[0]
+                and len(field[1]) >= DECORATED * len(self.titles)
+                and (key := tuple(field[1])) not in seen
+            ):
+                seen.add(key)
+                for cuts in decorations(self._values(field, 3 * FIELD_SAMPLE)):
+                    bare = reduce(lambda own, cut: self._cut(own, *cut), cuts, field)
+                    yield from filter(self._may_be_names, [bare])
+
+    def _plain_fields(self) -> Iterator[Field]:
         everything: Field = (), whole(self.titles, range(len(self.titles)))
         framed = False
         for end in ENDS:
             for frame, count, own_template in self._frames(end):
                 framed |= count >= NEARLY_ALL * len(self.titles)
-                yield from filter(
-                    self._may_be_names, self._framed(everything, end, frame, count, own_template)
-                )
+                yield from self._framed(everything, end, frame, count, own_template)
         if not framed:
-            yield from filter(self._may_be_names, self._explore(everything, MAX_SPLITS))
+            yield from self._explore(everything, MAX_SPLITS)
 
     def _frames(self, end: Kind) -> list[tuple[str, int, bool]]:
         """Divide the titles by one end, since a URL pattern may serve several templates.
@@ -74,7 +91,7 @@ class _Learner:
         """
         shared, frames = affixes(self.titles, end, self.least), list[tuple[str, int, bool]]()
         for text, count in shared.items():
-            if len(frames) < MAX_FRAMES and (count >= MOST * len(self.titles) or _TELLING.search(text)):
+            if len(frames) < MAX_FRAMES and (count >= MOST * len(self.titles) or TELLING.search(text)):
                 holds = text.endswith if end == "tail" else text.startswith
                 parent = max((other for other, *_ in frames if holds(other)), key=len, default="")
                 added = text.removesuffix(parent) if end == "tail" else text.removeprefix(parent)
@@ -88,22 +105,24 @@ class _Learner:
     ) -> Iterator[Field]:
         yield from self._explore(self._cut(everything, end, frame), MAX_SPLITS * own_template)
         if own_template and count >= MOST * len(self.titles):
-            for shorter in shortened(frame, end):
-                yield from self._explore(self._cut(everything, end, shorter), 0)
+            for at, shorter in enumerate(reversed(shortened(frame, end))):
+                yield from self._explore(self._cut(everything, end, shorter), 0 if at else 2)
 
     def _explore(self, field: Field, splits: int) -> Iterator[Field]:
         """Yield a field without the text that its values share, and the fields inside it."""
         if len(field[1]) < self.least:
             return
+        wider: list[tuple[Kind, Field]] = []
         for end in ENDS:
             variants, field = self._trimmed(field, end)
             yield from variants
+            wider += [(end, variant) for variant in variants[-1:]]
         values = self._values(field)
-        separator = separator_in(values) if splits else ""
+        separator = separator_in(values, in_template=bool(field[0])) if splits else ""
         separator = separator and extended(separator, self._values(field, SAMPLE))
         # With a whole phrase of the template in nearly every value, this is two fields and not one.
         if not (
-            _TELLING.search(separator) and sum(separator in v for v in values) >= NEARLY_ALL * len(values)
+            TELLING.search(separator) and sum(separator in v for v in values) >= NEARLY_ALL * len(values)
         ):
             yield field
         if separator and (key := tuple(field[1])) not in self.explored:
@@ -111,6 +130,9 @@ class _Learner:
             for part in self._split(field, separator):
                 yield from self._explore(part, splits - 1)
             yield from self._narrower(field, separator)
+        # The outer field may own the word that was trimmed, as "2010 Ford Focus" does its year.
+        for end, own in wider if separator else ():
+            yield self._cut(own, "before" if end == "head" else "after_last", separator)
 
     def _trimmed(self, field: Field, end: Kind) -> tuple[list[Field], Field]:
         """Strip the text that nearly all values have at one end. Also return the readings that strip less."""

@@ -16,7 +16,9 @@ from streamnem.core.titles import mask_digits
 # A position with this many frequent words, or this share of pages outside them, is a slot. The words may
 # be genres or makers of one kind of thing, so they only make sections, and the rescorer decides.
 MANY_WORDS, STRAY_SHARE = 6, 0.25
-MAX_BRANCHES, MAX_SECTIONS = 40, 64  # With more frequent values than this, a position holds data.
+MAX_SECTIONS = 64
+FEW_VALUES = 12  # A query parameter with more values than this makes no sections.
+SLUGS_TRIED = 100
 ALL_BUT_STRAYS = 0.98  # A section with this share of the pages is the pattern itself.
 MAX_DEPTH = 12
 
@@ -101,13 +103,27 @@ def _sections(rows: list[Row], pattern: list[str], at: int, frequency: int) -> I
     elif "*" not in pattern[at]:
         yield from _sections(rows, pattern, at + 1, frequency)
     else:
-        values = [parts[at] for _, parts in rows]
-        forms = values if not at else _ZEROS.sub("#", "\n".join(mask_digits(values))).split("\n")
-        frequent = _frequent(forms, frequency)
-        if len(frequent) > MAX_BRANCHES or len(rows) in frequent.values():
-            frequent = {}
+        forms, frequent = _forms([parts[at] for _, parts in rows], at > 0, frequency)
         for value, own in _branches(rows, forms, frequent, pattern[at]):
             yield from _sections(own, [*pattern[:at], value, *pattern[at + 1 :]], at + 1, frequency)
+
+
+def _forms(values: list[str], in_path: bool, frequency: int) -> tuple[list[str], dict[str, int]]:
+    """Return the form of each value of a slot, and the forms that make sections."""
+    forms = _ZEROS.sub("#", "\n".join(mask_digits(values))).split("\n") if in_path else values
+    frequent = _frequent(forms, frequency)
+    if in_path and not frequent:
+        # In /movie-up and /actor-ed-asner, a slug's first word stands for a folder.
+        tried = values[:: len(values) // SLUGS_TRIED + 1]
+        words = Counter([value.partition("-")[0] for value in tried if "-" in value])
+        if sum(n for _, n in words.most_common(MANY_WORDS)) >= (1 - STRAY_SHARE) * len(tried):
+            forms = [value.partition("-")[0] + "-*" for value in values]
+            frequent = {
+                form: n for form, n in Counter(forms).items() if n >= frequency and form.count("*") == 1
+            }
+    if len(values) in frequent.values():
+        return forms, {}
+    return forms, dict(sorted(frequent.items(), key=lambda item: (-item[1], item[0]))[:MAX_SECTIONS])
 
 
 def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Unit]:
@@ -122,7 +138,8 @@ def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Unit]:
         if len(own) >= frequency:
             url = f"{path}?{slot}=*" if slot else path
             forms = [
-                "&".join(f"{n}={v}" for n, v in q.items() if n != slot and variety[n] > 1) for _, q in own
+                "&".join(f"{n}={v}" for n, v in q.items() if n != slot and 1 < variety[n] <= FEW_VALUES)
+                for _, q in own
             ]
             parts = _branches([row[0] for row, _ in own], forms, _frequent(forms, frequency), "")
             sections = [(f"{url}&{form}", pages) for form, pages in parts if form and slot]

@@ -47,4 +47,6 @@ def _slot(fillers: list[str]) -> str:
 
 def _literal(part: str) -> str:
     # Possessive, so that no address can make the expression backtrack.
-    return re.escape(part).replace(r"\#", r"\d++").replace(r"\*\.", r"(?:[^/]*\.)?").replace(r"\*", "[^&]*+")
+    return (
+        re.escape(part).replace(r"\#", r"\d++").replace(r"\*\.", r"(?:[^/]*\.)?").replace(r"\*", "[^&/?]*+")
+    )
