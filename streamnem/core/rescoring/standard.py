@@ -35,12 +35,14 @@ class Standard:
 
     def intra(self, o: Overlap) -> float:
         """In place of (3): how far the seeds and other sites agree with a pattern, beyond chance."""
-        candidate, settings = o.case.evidence.candidates[o.place], self._settings
+        candidates, settings = o.case.evidence.candidates, self._settings
+        candidate, broad = candidates[o.place], candidates[candidates[o.place].broad]
         # A URL pattern has room for many rare templates, and one of them may be lucky.
-        tries = candidate.pages / len(candidate.readings)
-        chance = min(1.0, _chance(o.mined, settings.mined_homonyms) * tries * MINED_TRIES)
+        tries = MINED_TRIES * candidate.pages / len(candidate.readings)
+        chance = min(1.0, _chance(o.mined, settings.mined_homonyms) * tries)
         if not self._has_only_homonyms(o):
-            chance = min(chance, _chance(o.seeds, settings.seed_homonyms) * max(1.0, tries * MAIN_TEMPLATE))
+            tries = max(1.0, MAIN_TEMPLATE * broad.pages / len(broad.readings))
+            chance = min(chance, _chance(o.seeds, settings.seed_homonyms) * tries)
         return PRIOR_ODDS / (PRIOR_ODDS + chance)
 
     def _has_only_homonyms(self, o: Overlap) -> bool:

@@ -138,7 +138,7 @@ def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Unit]:
         if len(own) >= frequency:
             url = f"{path}?{slot}=*" if slot else path
             forms = [
-                "&".join(f"{n}={v}" for n, v in q.items() if n != slot and 1 < variety[n] <= FEW_VALUES)
+                "&".join(f"{n}={v}" for n, v in q.items() if n != slot and variety[n] <= FEW_VALUES)
                 for _, q in own
             ]
             parts = _branches([row[0] for row, _ in own], forms, _frequent(forms, frequency), "")
