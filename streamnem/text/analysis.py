@@ -117,7 +117,7 @@ def analyse(
 
 def _tokenise(model: Language, text: str, names: list[Span]) -> _Passage:
     """Odd white space would mislead the parser, so it sees single spaces."""
-    words, spans, position = [], [], 0
+    words, spans, position = list[str](), list[Span](), 0
     for name in [*names, None]:
         start, end = name or (len(text), len(text))
         for token in model.make_doc(" ".join(text[position:start].split())):
