@@ -29,7 +29,10 @@ def bucket_of(site: str) -> int:
 
 def pack_pages(pages: Iterable[Page]) -> list[Block]:
     """Return one block for each bucket that has pages."""
-    buckets: defaultdict[int, list[Page]] = defaultdict(list)
+    sites: defaultdict[str, list[Page]] = defaultdict(list)
     for page in pages:
-        buckets[bucket_of(page.site)].append(page)
-    return [Block(bucket, pack(own)) for bucket, own in buckets.items()]
+        sites[page.site].append(page)
+    buckets: defaultdict[int, list[Page]] = defaultdict(list)
+    for site, own in sites.items():
+        buckets[bucket_of(site)] += own
+    return [Block(bucket, pack(own, quickly=True)) for bucket, own in buckets.items()]

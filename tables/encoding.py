@@ -9,11 +9,13 @@ from streamnem.zstd import zstd
 T = TypeVar("T")
 
 # Most values are small, and making a compressor costs as much as using it. Each call holds its lock.
-_compressor = zstd.ZstdCompressor(level=1)
+_compressor, _quick_compressor = zstd.ZstdCompressor(level=1), zstd.ZstdCompressor(level=-1)
 
 
-def pack(value: object) -> bytes:
-    return _compressor.compress(msgpack.encode(value), zstd.ZstdCompressor.FLUSH_FRAME)
+def pack(value: object, *, quickly: bool = False) -> bytes:
+    """`quickly` takes half the time and a quarter more space."""
+    compressor = _quick_compressor if quickly else _compressor
+    return compressor.compress(msgpack.encode(value), zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:

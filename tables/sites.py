@@ -75,7 +75,11 @@ class SiteTables:
         self, buckets: Iterable[int], settings: Settings, forgotten: frozenset[str], mapper: Mapper = map
     ) -> Iterator[int]:
         """Sort the new pages of `buckets` into their sites and units. Yields each bucket when it is stored."""
-        backlogs = (self._backlog(bucket, settings, forgotten) for bucket in buckets)
+        # The largest go first, so that no process is left alone with one at the end.
+        ordered = sorted(
+            buckets, key=lambda bucket: -sum(len(block) for _, block in self._scan(INBOX, bucket))
+        )
+        backlogs = (self._backlog(bucket, settings, forgotten) for bucket in ordered)
         for done in mapper(digest_bucket, backlogs):
             writes: dict[bytes, bytes | None] = {_key(INBOX, done.bucket) + key: None for key in done.inbox}
             writes |= {_key(PAGES, done.bucket, site): value for site, value in done.pages.items()}

@@ -90,7 +90,7 @@ def extract(
     layout: "Layout",
     **settings: Any,
 ) -> None:
-    """Write the (subject, relation, object) facts of each TEXT as JSON lines.
+    """Write the facts of each TEXT as JSON lines. Each has a subject, a relation and an object.
 
     A TEXT is a file, or - for standard input, with a sentence a line, running prose, or JSON lines of `text`.
 
@@ -160,7 +160,7 @@ def _sentences(
     "--format", "form", type=click.Choice(["text", "jsonl"]), default="text", help="How to write them."
 )
 def search(name: str, state: Path, limit: int, form: str) -> None:
-    """List the stored facts about NAME, ranked by the NPMI of their two concepts.
+    """List the stored facts about NAME. They rank by the NPMI of their two concepts.
 
     \b
     Example:

@@ -75,7 +75,7 @@ def worker_options(command: Command) -> Command:
 @expiry_option
 @worker_options
 def worker(app: str, partitions: int | None, allow_expiry: bool, **options: Any) -> None:
-    """Mine the pages topic continuously, and answer queries over HTTP.
+    """Mine the pages topic continuously, with HTTP and a web page.
 
     Start more workers, each with a folder of its own, to share the work. Seeds and settings are kept in
     Kafka, so only the first worker needs them.
@@ -140,7 +140,7 @@ def ingest(feeds: tuple[str, ...], broker: str, app: str, allow_expiry: bool, co
 )
 @worker_options
 def replay(app: str, new: str, since: str | None, partitions: int | None, **options: Any) -> None:
-    """Mine an app's pages again under a new name, while the app keeps serving.
+    """Mine an app's pages again, under a new name. The app keeps serving.
 
     The new app starts from a copy of the seeds, feedback and settings, which --seeds and --set then
     change. To switch to it, start workers with --app NEW.
@@ -171,7 +171,7 @@ def replay(app: str, new: str, since: str | None, partitions: int | None, **opti
 @click.option("--app", required=True, metavar="NAME", help="The app to remove.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def drop(broker: str, app: str, yes: bool) -> None:
-    """Delete an app's own topics: its tables, results, seeds and feedback. A pages topic always stays.
+    """Delete an app's own topics. They hold its tables, results, seeds and feedback. A pages topic always stays.
 
     \b
     Example:

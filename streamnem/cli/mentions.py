@@ -134,7 +134,7 @@ def judge(texts: str, entities: str, model: str | None, adaptive: bool, output: 
     "--learner", type=click.Choice(["maxent", "bayes", "svm"]), default="maxent", help="The classifier."
 )
 def train(texts: str, entities: str, model: str, learner: str) -> None:
-    """Fit the general classifier on texts that have `related`: true or false.
+    """Fit the general classifier. Each text needs `related`: true or false.
 
     TEXTS is otherwise as for `judge`: JSON lines of `text`, and `name` or `organisation`.
 

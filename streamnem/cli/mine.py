@@ -55,6 +55,7 @@ def mine(
       streamnem mine more.warc.gz --state crawl.state
     """
     from streamnem.core.settings import change_settings
+    from streamnem.core.urls import site_of
     from streamnem.drivers.batch import store_feeds
     from streamnem.drivers.processes import Processes, default_processes, prefer_speed_to_collection
     from streamnem.drivers.settling import settle
@@ -69,6 +70,8 @@ def mine(
     seeds = read_seeds(seed_file) if seed_file else None
     chunks, rejects = read_chunks(feeds, columns), Rejects()
     prefer_speed_to_collection()
+    if feeds:
+        site_of("example.com")  # Load the public suffix list before the fork, and not once in each process.
 
     with ExitStack() as stack:
         count = processes or default_processes()

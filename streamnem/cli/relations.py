@@ -35,7 +35,7 @@ def relations() -> None:
     help="Use the pretrained encoder, which is slower and more accurate.  [default: if it is downloaded]",
 )
 def train(paths: tuple[str, ...], model: str, use_encoder: bool | None) -> None:
-    """Learn relations from EXAMPLES: JSON lines, or the SemEval-2007 or SemEval-2010 text format.
+    """Learn relations from EXAMPLES. They are JSON lines, or in the SemEval-2007 or SemEval-2010 text format.
 
     \b
     An example names its relation, or asks about one and has a "label":
@@ -99,7 +99,7 @@ def predict(paths: tuple[str, ...], model: str, output: str | None) -> None:
 
 @relations.command()
 def download() -> None:
-    """Fetch the pretrained encoder (DistilBERT, 270 MB) from Hugging Face, once.
+    """Fetch the pretrained encoder, once. It is DistilBERT, 270 MB, from Hugging Face.
 
     \b
     Example:

@@ -1,6 +1,5 @@
 """Names as numbers, which is how site miners and the rescorer compare them."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,7 +14,7 @@ MAX_SIZE = 15
 # Spelling variants differ in punctuation and spaces. Other marks tell names apart, as in C++ and C#.
 _IGNORED = "!\"'(),-./:;<=>?@[\\]^_`{|}~ ¡«·»¿‐‑‒–—―‘’‚“”„•、。〈〉《》「」『』【】〔〕・"
 _IGNORED_ASCII = _IGNORED.encode("ascii", "ignore")
-_BETWEEN_DIGITS = re.compile(rb"[0-9][ .,:/-]+(?=[0-9])")
+_IS_IGNORED = np.array([byte in _IGNORED_ASCII for byte in range(256)])
 _SIZE = np.uint64(MAX_SIZE)
 _HAN = range(0x3400, 0xA000)
 
@@ -61,10 +60,12 @@ def _loose(text: str) -> bytes:
         text = (
             np.where(codes < len(table), table.take(codes, mode="clip"), codes).tobytes().decode("utf-32-le")
         )
+    plain = np.frombuffer(bytearray(text.encode()), np.uint8)
     # A mark between digits stays, or 1.5 would be 15.
-    return _BETWEEN_DIGITS.sub(lambda found: found[0][:1] + b"\1", text.encode()).translate(
-        None, _IGNORED_ASCII
-    )
+    digits = plain - ord("0") < 10
+    between = np.flatnonzero(digits[:-2] & digits[2:] & ~digits[1:-1]) + 1
+    plain[between[_IS_IGNORED[plain[between]]]] = 1
+    return plain.tobytes().translate(None, _IGNORED_ASCII)
 
 
 @cache

@@ -4,7 +4,7 @@ No regular expression is involved. Each cut is one substring search, so matching
 proportion to the title, and no title or seed is ever read as a pattern.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -50,13 +50,6 @@ class TextPattern(Struct, frozen=True, order=True, array_like=True):
         """How much literal text a title must have."""
         return sum(len(text) for kind, text in self.cuts if not kind.startswith("any"))
 
-    def spans(self, titles: Sequence[str], rows: range) -> list[Span]:
-        """Find the name in each title that matches. Titles are folded and, for `any_digits`, masked."""
-        spans = whole(titles, rows)
-        for cut in self.cuts:
-            spans = narrow(titles, spans, cut)
-        return spans
-
 
 def whole(titles: Sequence[str], rows: range) -> list[Span]:
     return [(row, 0, size) for row in rows if (size := len(titles[row]))]
@@ -72,9 +65,11 @@ def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:
         case "tail":
             return [(r, a, b - size) for r, a, b in spans if titles[r].endswith(text, a + 1, b)]
         case "any_head":
-            forms = text.split(EITHER)
+            forms = tuple(text.split(EITHER))
             return [
-                (r, a + next((len(f) for f in forms if titles[r].startswith(f, a, b - 1)), 0), b)
+                (r, a + _longest(forms, titles[r].startswith, a, b - 1), b)
+                if titles[r].startswith(forms, a, b - 1)
+                else (r, a, b)
                 for r, a, b in spans
             ]
         case "any_tail" if text == IN_BRACKETS:
@@ -83,9 +78,11 @@ def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:
                 for r, a, b in spans
             ]
         case "any_tail":
-            forms = text.split(EITHER)
+            forms = tuple(text.split(EITHER))
             return [
-                (r, a, b - next((len(f) for f in forms if titles[r].endswith(f, a + 1, b)), 0))
+                (r, a, b - _longest(forms, titles[r].endswith, a + 1, b))
+                if titles[r].endswith(forms, a + 1, b)
+                else (r, a, b)
                 for r, a, b in spans
             ]
         case "before":
@@ -96,6 +93,14 @@ def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:
             return [(r, at + size, b) for r, a, b in spans if (at := titles[r].find(text, a, b - 1)) >= 0]
         case "after_last":
             return [(r, at + size, b) for r, a, b in spans if (at := titles[r].rfind(text, a, b - 1)) >= 0]
+
+
+def _longest(forms: tuple[str, ...], fits: Callable[[str, int, int], bool], start: int, end: int) -> int:
+    """Return the length of the first form that fits. They are listed longest first."""
+    for form in forms:
+        if fits(form, start, end):
+            return len(form)
+    return 0
 
 
 def _before_brackets(title: str, start: int, end: int) -> int:

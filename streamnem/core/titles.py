@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from streamnem.core.names import fold
 from streamnem.core.pages import Page
 from streamnem.core.results import Example
-from streamnem.core.text_patterns import Span, TextPattern
+from streamnem.core.text_patterns import Cut, Span, TextPattern, narrow, whole
 
 MAX_NAME = 200
 STRAY = " ,;"  # No name begins or ends with these.
@@ -27,17 +27,30 @@ class Titles:
 
     def __init__(self, titles: Sequence[str]) -> None:
         self.folded = [title.lower() if title.isascii() else fold(title) for title in titles]
-        self.masked = mask_digits(self.folded)
+        self.masked = [title.encode().translate(_DIGITS).decode() for title in self.folded]
+        self._rows = range(0)
+        self._spans: dict[tuple[tuple[Cut, ...], bool], list[Span]] = {}
 
     def read(self, pattern: TextPattern, rows: range) -> tuple[list[Span], list[str]]:
-        """Return where a pattern finds a name in these rows, and the names."""
-        spans = pattern.spans(self.masked if pattern.any_digits else self.folded, rows)
-        folded = self.folded
+        """Return where a pattern finds a name in these rows, and the names.
+
+        Patterns of one template begin with the same cuts, so those are remembered while the rows stay the same.
+        """
+        if rows != self._rows:
+            self._rows, self._spans = rows, {}
+        spans, folded = self._after(pattern.cuts, pattern.any_digits), self.folded
         return spans, [folded[row][start:end].strip(STRAY) for row, start, end in spans]
 
-
-def mask_digits(texts: Sequence[str]) -> list[str]:
-    return "\n".join(texts).encode().translate(_DIGITS).decode().split("\n") if texts else []
+    def _after(self, cuts: tuple[Cut, ...], any_digits: bool) -> list[Span]:
+        if (cuts, any_digits) not in self._spans:
+            titles = self.masked if any_digits else self.folded
+            spans = (
+                narrow(titles, self._after(cuts[:-1], any_digits), cuts[-1])
+                if cuts
+                else whole(titles, self._rows)
+            )
+            self._spans[cuts, any_digits] = spans
+        return self._spans[cuts, any_digits]
 
 
 def without_boilerplate(pages: Sequence[Page]) -> list[str]:

@@ -135,7 +135,7 @@ def _site_and_host(spelt: str) -> tuple[str, str]:
     if labels[-1].isdigit():
         return host, host
     # An unknown suffix, which tldextract gives as empty, is one label.
-    size = _extractor()(host).suffix.count(".") + 2
+    size = _extractor().extract_str(host).suffix.count(".") + 2
     site = labels[-size:]
     below = [label for label in labels[:-size] if not _MIRROR.fullmatch(label)]
     return ".".join(site), ".".join(below + site)

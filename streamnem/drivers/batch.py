@@ -10,7 +10,7 @@ from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 
 # A job's pages are spread over all buckets, so small jobs would make blocks of a few pages each.
-CHUNKS_A_JOB = 8
+CHUNKS_A_JOB = 12
 
 
 def store_feeds(

@@ -29,6 +29,7 @@ def default_processes() -> int:
 def prefer_speed_to_collection() -> None:
     """Mining makes millions of short-lived tuples and few cycles, so frequent collections only cost time."""
     gc.set_threshold(1_000_000)
+    gc.freeze()
 
 
 class Processes:

@@ -134,8 +134,7 @@ def test_every_view_fits_a_phone_with_chinese_data(visit, tmp_path):
         assert page.locator("main").get_by_role("alert").count() == 0, view
 
 
-def test_an_entity_s_facts_lead_through_the_concept_graph(visit, mined, tmp_path):
-    pytest.importorskip("en_core_web_sm")
+def test_an_entity_s_facts_lead_through_the_concept_graph(visit, mined, tmp_path, english_model):
     text = tmp_path / "text.txt"
     text.write_text("Michael Curtiz directed Casablanca.\nMichael Curtiz married Bess Meredyth.\n")
     run("facts", "extract", text, "--state", mined)

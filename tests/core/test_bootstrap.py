@@ -130,7 +130,8 @@ def test_one_template_for_two_classes_supplies_neither():
 def test_an_encyclopedia_supplies_only_what_it_marks_as_the_class():
     marked = [f"{name} (film)" for name in FILMS[:4] + FILMS[100:130]]
     pages = site("know.example/wiki/{slug}", "{name} - Know", FILMS[4:60] + SHOWS + marked)
-    assert mined(pages, {"film": FILMS[:10]})["film"] == {*FILMS[:4], *FILMS[100:130]}
+    assert mined(pages, {"film": FILMS[:6]})["film"] == {*FILMS[:4], *FILMS[100:130]}
+    assert mined(pages, {"book": FILMS[:3] + BOOKS[:17]})["book"] == set()
 
 
 @pytest.mark.parametrize("seeds", [{"film": FILMS[:10]}, {"film": FILMS[:10], "show": SHOWS[:10]}])

@@ -51,7 +51,7 @@ class SiteJudge:
             judged += self._judge_candidate([(o, standards[o.label].intra(o)) for o in rivals], number)
         units = [list(in_unit) for _, in_unit in groupby(judged, key=lambda j: j.case)]
         for in_unit in units:
-            refuse_general(in_unit, self._brief.settings.encyclopedia_words)
+            refuse_general(in_unit, self._brief)
         apply_verdicts(judged, self._brief)
         for in_unit in units:
             settle_rivals(in_unit)

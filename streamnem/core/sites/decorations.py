@@ -1,10 +1,12 @@
 """Text that stands beside some names and not others: a year, an edition, "Review" or "Specs"."""
 
+from math import inf
+
 from streamnem.core.sites.affixes import TELLING, affixes
 from streamnem.core.text_patterns import EITHER, IN_BRACKETS, Cut, Kind
 
 LEAST_VALUES, LEAST_SHARE = 3, 0.04  # What a decoration needs.
-MANY = 0.25  # The share that makes a mere word suspect.
+SOME, MANY = 0.08, 0.25  # The shares that make a phrase suspect, and a mere word.
 COVERED = 0.85  # Some affixes are a field of their own when this share of the values has one of them.
 MAX_FORMS = 12
 
@@ -26,11 +28,13 @@ def _forms(values: list[str], end: Kind, least: int) -> str:
     if not forms:
         # A few names ending in one word prove nothing, but a phrase or punctuation is suspect.
         forms = [
-            text
-            for text in _next_after("", shared, end)
-            if TELLING.search(text) or shared[text] >= MANY * len(values)
+            text for text in _next_after("", shared, end) if shared[text] >= _suspect(text) * len(values)
         ]
     return EITHER.join(sorted(forms, key=lambda text: (-len(text), text))) if len(forms) <= MAX_FORMS else ""
+
+
+def _suspect(text: str) -> float:
+    return SOME if TELLING.search(text) else MANY if any(map(str.isalnum, text)) else inf
 
 
 def _covering(stem: str, count: int, shared: dict[str, int], end: Kind) -> list[str]:

@@ -1,13 +1,15 @@
 """The site miner: from one site's pages to units, and from a unit to evidence. It judges nothing about classes."""
 
-from collections.abc import Sequence
-from itertools import chain
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, groupby
 
 import numpy as np
 from msgspec import Struct
 
-from streamnem.core.evidence import READING, Candidate, Evidence
-from streamnem.core.hashes import distinct, name_hashes
+from streamnem.core.evidence import READING, Candidate, Evidence, Readings
+from streamnem.core.hashes import Hashes, distinct, name_hashes
 from streamnem.core.pages import Page
 from streamnem.core.settings import Settings
 from streamnem.core.sites.templates import learn_patterns
@@ -15,10 +17,10 @@ from streamnem.core.sites.url_patterns import Unit, home_patterns, one_slot_patt
 from streamnem.core.sites.url_slots import Slugs, url_regex
 from streamnem.core.text_patterns import TextPattern
 from streamnem.core.titles import Titles, plausible, without_boilerplate
-from streamnem.core.watch import WATCHED_NAMES_NEEDED
 
 URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
-ROWS_AT_ONCE = 20_000  # Few enough that their spans and names stay in the processor's cache.
+ROWS_AT_ONCE = 4_000  # Few enough that their spans and names stay in the processor's cache.
+ROWS_TRIED = 300
 
 
 class Template(Struct, frozen=True, array_like=True):
@@ -48,72 +50,88 @@ def learn_templates(unit: Unit, settings: Settings) -> tuple[list[Template], lis
         for url, first, stop in [(unit.url, 0, len(unit.pages)), *unit.sections]
         for texts in learn_patterns(titles.masked[first:stop])
     ]
-    return templates, [_extracted(template, titles, settings) for template in templates]
+    if unit.sections:
+        rows = range(0, len(unit.pages), len(unit.pages) // ROWS_TRIED + 1)
+        templates = [t for t in templates if t.url != unit.url or _spans_sections(t, unit, titles, rows)]
+    hashes: list[list[Hashes]] = [[] for _ in templates]
+    for at, rows in _in_pieces([range(t.first, t.stop) for t in templates]):
+        hashes[at].append(name_hashes(titles.read(templates[at].texts[0], rows)[1], settings.aliases))
+    return templates, [distinct(np.concatenate(own)).tobytes() for own in hashes]
+
+
+def _spans_sections(template: Template, unit: Unit, titles: Titles, rows: range) -> bool:
+    """A unit's own template is worth reading only if it is not just that of one section."""
+    matched = [row for row, _, _ in titles.read(template.texts[0], rows)[0]]
+    inside = (bisect_left(matched, stop) - bisect_left(matched, first) for _, first, stop in unit.sections)
+    return not matched or max(inside) < len(matched)
 
 
 def template_evidence(pages: list[Page], templates: list[Template], settings: Settings) -> Evidence:
     """Return what these templates of a unit extract."""
-    book = _Book(pages, Titles(without_boilerplate(pages)))
+    requests: list[_Request] = []
     for template in templates:
-        broad = len(book.candidates)
-        for text in template.texts:
-            book.read(template.url, range(template.first, template.stop), text, broad)
-    return book.evidence(settings)
+        broad = len(requests)
+        requests += [
+            _Request(template.url, range(template.first, template.stop), text, broad)
+            for text in template.texts
+        ]
+    return _evidence(pages, Titles(without_boilerplate(pages)), requests, settings)
 
 
 def window_evidence(pages: list[Page], url: str, watched: tuple[str, ...], settings: Settings) -> Evidence:
     """Return what is extracted by the windows that enough watched names generate in a unit."""
     from streamnem.core.sites.windows import window_patterns
 
-    book = _Book(pages, Titles([page.title for page in pages]))
-    for text, generators in sorted(window_patterns(book.titles.folded, watched).items()):
-        if len(generators) >= max(WATCHED_NAMES_NEEDED, settings.min_seeds):
-            book.read(url, range(len(pages)), text, len(book.candidates), sorted(generators))
-    return book.evidence(settings)
+    titles, requests = Titles([page.title for page in pages]), list[_Request]()
+    for text, generators in sorted(window_patterns(titles.folded, watched).items()):
+        if len(generators) >= settings.min_seeds:
+            requests.append(_Request(url, range(len(pages)), text, len(requests), sorted(generators)))
+    return _evidence(pages, titles, requests, settings)
 
 
-def _extracted(template: Template, titles: Titles, settings: Settings) -> bytes:
-    rows = range(template.first, template.stop)
-    pieces = (rows[at : at + ROWS_AT_ONCE] for at in range(0, len(rows), ROWS_AT_ONCE))
-    hashes = [name_hashes(titles.read(template.texts[0], piece)[1], settings.aliases) for piece in pieces]
-    return distinct(np.concatenate(hashes)).tobytes()
+class _Request(Struct, frozen=True):
+    """A candidate whose readings are still to be found."""
+
+    url: str
+    rows: range
+    text: TextPattern
+    broad: int
+    generators: list[str] = []
 
 
-class _Book:
-    """Collects the candidates of a unit, and numbers their names."""
+def _in_pieces(ranges: list[range]) -> Iterator[tuple[int, range]]:
+    """Yield each range's place with each piece of it. Equal ranges take their turns piece by piece."""
+    for rows, same in groupby(range(len(ranges)), key=ranges.__getitem__):
+        places = list(same)
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            yield from ((at, rows[start : start + ROWS_AT_ONCE]) for at in places)
 
-    def __init__(self, pages: list[Page], titles: Titles) -> None:
-        self.pages, self.titles, self.slugs = pages, titles, Slugs(pages)
-        self.candidates: list[tuple[str, TextPattern, int, np.ndarray, list[int]]] = []
-        self.urls: dict[str, tuple[str, int]] = {}
-        self.numbers: dict[str, int] = {}
 
-    def read(
-        self, url: str, rows: range, text: TextPattern, broad: int, generators: Sequence[str] = ()
-    ) -> None:
-        if url not in self.urls:
-            self.urls[url] = url_regex(url, self.pages[rows.start : rows.stop]), len(rows)
-        spans, names = self.titles.read(text, rows)
-        readings = np.empty(len(spans), READING)
+def _evidence(pages: list[Page], titles: Titles, requests: list[_Request], settings: Settings) -> Evidence:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    generators = [[numbers[name] for name in request.generators] for request in requests]
+    found: list[list[Readings]] = [[] for _ in requests]
+    slugs = Slugs(pages if requests else [])
+    for at, rows in _in_pieces([request.rows for request in requests]):
+        spans, names = titles.read(requests[at].text, rows)
+        found[at].append(readings := np.empty(len(spans), READING))
         table = np.fromiter(chain.from_iterable(spans), np.uint32, 3 * len(spans)).reshape(-1, 3)
         readings["row"], readings["start"], readings["end"] = table.T
-        readings["name"] = self._number(names)
-        readings["in_url"] = self.slugs.spell(readings["row"].tolist(), names)
-        self.candidates.append((url, text, broad, readings, self._number(generators)))
+        readings["name"] = list(map(numbers.__getitem__, names))
+        readings["in_url"] = slugs.spell(readings["row"].tolist(), names)
 
-    def evidence(self, settings: Settings) -> Evidence:
-        spelt = list(self.numbers)
-        good = np.fromiter(map(plausible, spelt), np.bool_, len(spelt))
-        hashes, first, place = np.unique(name_hashes(spelt, settings.aliases), True, True)
-        candidates = []
-        for url, text, broad, readings, generators in self.candidates:
-            kept = readings[good[readings["name"]]]
-            kept["name"] = place[kept["name"]]
-            generated_by = sorted(set(place[generators].tolist()))
-            candidates.append(Candidate(url, *self.urls[url], text, broad, kept.tobytes(), generated_by))
-        spellings = [spelt[at] for at in first] if settings.contexts == "windows" else []
-        return Evidence(self.pages[0].site, hashes.tobytes(), candidates, spellings)
-
-    def _number(self, names: Sequence[str]) -> list[int]:
-        numbers = self.numbers
-        return [numbers.setdefault(name, len(numbers)) for name in names]
+    spelt = list(numbers)
+    good = np.fromiter(map(plausible, spelt), np.bool_, len(spelt))
+    hashes, first, place = np.unique(name_hashes(spelt, settings.aliases), True, True)
+    regexes = {
+        url: url_regex(url, pages[rows.start : rows.stop])
+        for url, rows in {(r.url, r.rows) for r in requests}
+    }
+    candidates = []
+    for r, pieces, generated_by in zip(requests, found, generators, strict=True):
+        kept = np.concatenate([readings[good[readings["name"]]] for readings in pieces])
+        kept["name"] = place[kept["name"]]
+        by = place[generated_by].tolist()
+        candidates.append(Candidate(r.url, regexes[r.url], len(r.rows), r.text, r.broad, kept.tobytes(), by))
+    spellings = [spelt[at] for at in first] if settings.contexts == "windows" else []
+    return Evidence(pages[0].site, hashes.tobytes(), candidates, spellings)

@@ -7,7 +7,9 @@ promoted name never sends a site miner back to its titles. The rescorer chooses 
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from zlib import crc32
+from heapq import nsmallest
+
+from xxhash import xxh3_64_intdigest
 
 from streamnem.core.names import MARK
 from streamnem.core.sites.affixes import ENDS, TELLING, affixes, shortened
@@ -30,13 +32,12 @@ Field = tuple[tuple[Cut, ...], list[Span]]
 
 def learn_patterns(masked: Sequence[str]) -> list[list[TextPattern]]:
     """Return candidate patterns in groups: a broad one, then its narrower forms, which find nothing more."""
-    distinct = sorted(set(masked) - {""})
+    distinct = set(masked) - {""}
     size = min(MAX_SAMPLE, SAMPLE + len(distinct) // SAMPLE_GROWTH)
-    if len(distinct) > FIELD_SAMPLE:
-        # Sampling by hash keeps the sample, and so the patterns, nearly the same as a site grows.
-        distinct.sort(key=lambda title: crc32(title.encode()))
+    # Sampling by hash keeps the sample, and so the patterns, nearly the same as a site grows.
+    sample = [title.decode() for title in nsmallest(size, map(str.encode, distinct), key=xxh3_64_intdigest)]
     best: dict[frozenset[Span], TextPattern] = {}
-    for cuts, spans in _Learner(distinct[:size]).fields():
+    for cuts, spans in _Learner(sample).fields():
         pattern, found = TextPattern(cuts), frozenset(spans)
         if found not in best or _specificity(pattern) > _specificity(best[found]):
             best[found] = pattern
@@ -121,15 +122,15 @@ class _Learner:
         separator = separator_in(values, in_template=bool(field[0])) if splits else ""
         separator = separator and extended(separator, self._values(field, SAMPLE))
         # With a whole phrase of the template in nearly every value, this is two fields and not one.
-        if not (
-            TELLING.search(separator) and sum(separator in v for v in values) >= NEARLY_ALL * len(values)
-        ):
+        share = sum(separator in value for value in values) / len(values) if separator else 0
+        if not (share >= NEARLY_ALL and TELLING.search(separator)):
             yield field
         if separator and (key := tuple(field[1])) not in self.explored:
             self.explored.add(key)
             for part in self._split(field, separator):
-                yield from self._explore(part, splits - 1)
-            yield from self._narrower(field, separator)
+                yield from self._explore(part, splits - 1 if share >= MOST else 0)
+            if share >= MOST:
+                yield from self._narrower(field, separator)
         # The outer field may own the word that was trimmed, as "2010 Ford Focus" does its year.
         for end, own in wider if separator else ():
             yield self._cut(own, "before" if end == "head" else "after_last", separator)

@@ -11,7 +11,6 @@ from typing import TypeVar
 from msgspec import Struct
 
 from streamnem.core.pages import Page
-from streamnem.core.titles import mask_digits
 
 # A position with this many frequent words, or this share of pages outside them, is a slot. The words may
 # be genres or makers of one kind of thing, so they only make sections, and the rescorer decides.
@@ -24,8 +23,7 @@ MAX_DEPTH = 12
 
 _INDEX_NAMES = "index", "default", "all"
 _INDEX = re.compile(rf"(?:{'|'.join(_INDEX_NAMES)})(?:\.[a-z]+)?")
-_DIGIT = re.compile(r"\d")
-_ZEROS = re.compile("0+")
+_DIGITS = re.compile("[0-9]+")
 
 T = TypeVar("T")
 
@@ -83,7 +81,7 @@ def _homes(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Unit
     at = len(pattern)
     if at < len(rows[0][1]):
         values = [parts[at] for _, parts in rows]
-        words = {v: n for v, n in _frequent(values, frequency).items() if not (at and _DIGIT.search(v))}
+        words = {v: n for v, n in _frequent(values, frequency).items() if not (at and _DIGITS.search(v))}
         if len(words) >= MANY_WORDS or sum(words.values()) < (1 - STRAY_SHARE) * len(rows):
             words = {}
         for value, own in _branches(rows, values, words, "*" if at else f"*.{rows[0][0].site}"):
@@ -110,7 +108,7 @@ def _sections(rows: list[Row], pattern: list[str], at: int, frequency: int) -> I
 
 def _forms(values: list[str], in_path: bool, frequency: int) -> tuple[list[str], dict[str, int]]:
     """Return the form of each value of a slot, and the forms that make sections."""
-    forms = _ZEROS.sub("#", "\n".join(mask_digits(values))).split("\n") if in_path else values
+    forms = _DIGITS.sub("#", "\n".join(values)).split("\n") if in_path else values
     frequent = _frequent(forms, frequency)
     if in_path and not frequent:
         # In /movie-up and /actor-ed-asner, a slug's first word stands for a folder.

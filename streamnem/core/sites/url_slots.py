@@ -29,7 +29,7 @@ def url_regex(url: str, pages: Sequence[Page]) -> str:
     if url.endswith("/**"):
         return ".+"
     path, _, query = url.partition("?")
-    rows = [page.address.partition("?")[0].split("/") for page in pages]
+    rows = [page.address.partition("?")[0].split("/") for page in pages] if "*" in path else []
     parts = [
         _slot([row[at] for row in rows if at < len(row)]) if part == "*" else _literal(part)
         for at, part in enumerate(path.split("/"))
