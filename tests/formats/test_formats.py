@@ -1,6 +1,6 @@
 """State of every released format opens, whole, in this version.
 
-Each archive is the English example with one bad record added, mined, and with "Jaws" rejected.
+Each archive is the English example with one bad record added, mined, and with "Parasite" rejected.
 """
 
 import tarfile
@@ -37,4 +37,4 @@ def test_it_is_mined_further(folder, settings):
         names = {entity.name for entity in miner.entities()}
     assert len(names) == 210
     assert "Stalker" in names
-    assert "Jaws" not in names
+    assert "Parasite" not in names
