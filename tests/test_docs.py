@@ -37,7 +37,9 @@ def test_the_readmes_commands_print_what_it_shows(clone):
 
 def test_the_python_example_runs(clone):
     (code,) = blocks("docs/reference.md", "python")
-    printed = subprocess.run([sys.executable, "-c", code], cwd=clone, capture_output=True, text=True, check=True)
+    printed = subprocess.run(
+        [sys.executable, "-c", code], cwd=clone, capture_output=True, text=True, check=True
+    )
     assert "film Inception 1.0" in printed.stdout
     assert "arthouse-nights.example" in printed.stdout
 
