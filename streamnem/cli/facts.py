@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from streamnem.cli.output import open_output
+from streamnem.cli.progress import ProgressLine
 from streamnem.errors import StreamnemError
 from streamnem.text.extra import text_extra
 from streamnem.text.facts.settings import KINDS, Settings
@@ -140,14 +141,16 @@ def _mined_names(folder: Path) -> "NameFinder":
 def _sentences(
     paths: tuple[str, ...], layout: "Layout", names: "NameFinder | None", skipped: "Skipped"
 ) -> Iterator["Sentence"]:
-    from tqdm import tqdm
-
     from streamnem.text.analysis import analyse
     from streamnem.text.passages import read_passages
 
     for path in paths:
         sentences = analyse(read_passages(path, layout, skipped), split=True, find_names=names)
-        yield from tqdm(sentences, path, unit=" sentences", disable=None, leave=False)
+        with ProgressLine() as progress:
+            for done, sentence in enumerate(sentences, 1):
+                if done % SENTENCES_A_WRITE == 0:
+                    progress(f"Reading sentences of {path}", done, 0)
+                yield sentence
 
 
 @facts.command()
