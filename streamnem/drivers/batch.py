@@ -8,9 +8,11 @@ from streamnem.feeds import Chunk, Reject, Rejects, clean_chunk
 from streamnem.tables.blocks import Block, pack_pages
 from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
+from streamnem.tables.store import ERASE
 
 # A job's pages are spread over all buckets, so small jobs would make blocks of a few pages each.
 CHUNKS_A_JOB = 12
+LARGE_FEED = 500_000
 
 
 def store_feeds(
@@ -24,6 +26,8 @@ def store_feeds(
         for reject in rejected:
             rejects.add(reject)
         progress("Reading pages", total := total + count, 0)
+    if total > max(LARGE_FEED, state.sites.totals().pages):
+        state.store.write({ERASE: b""})  # Or the emptied inbox would be a third of the folder.
     return total
 
 

@@ -100,6 +100,14 @@ def test_seeds_that_two_classes_share_do_not_make_a_pattern_mixed():
     assert found == {"film": set(FILMS[:100]), "book": set()}
 
 
+def test_a_word_inside_half_the_names_of_another_site_is_no_separator():
+    books = [f"{book} of {film}" for book, film in zip(BOOKS[:45], FILMS, strict=False)] + BOOKS[45:100]
+    pages = films_on("reel", 0, 60) + site("shelf.example/book/{n}", "{name} | Shelf", books)
+    with Miner({"film": FILMS[:5]}) as miner:
+        miner.add(pages)
+        assert {p.site for p in miner.patterns() if p.verdict == "accepted"} == {"reel.example"}
+
+
 def test_a_name_does_not_vouch_for_the_site_that_it_came_from():
     tags = site("reel.example/tag/{slug}", "Tag: {name}", FILMS[20:40] + SHOWS[:20])
     assert mined(films_on("reel", 0, 60) + tags, {"film": FILMS[:5]})["film"] == set(FILMS[:60])

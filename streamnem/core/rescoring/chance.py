@@ -17,19 +17,17 @@ MAX_TRIALS = 200  # Beyond this, the uncertainty of the rate is all that matters
 # full witness, and the shortest count this much.
 FULL_SIZE, LEAST_WEIGHT = 7, 0.4
 # Roughly how many common names there are of each size, and so how soon a list of that size has any given one.
-_NAMES_IN_USE = np.array(
-    [1, 30, 300, 800, 1500, 2500, 4000, 8000, 15_000, 30_000, *[100_000] * 3, *[500_000] * 3]
-)
-MAX_CROWDING = 0.3
+_NAMES_IN_USE = np.array([1, 30, 300, 800, 1500, 2500, 4000, 8000, 15_000, *[np.inf] * 7])
+MAX_CROWDING = 0.5
 WEIGHTS = (np.arange(MAX_SIZE + 1) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
 
 
-def crowding(witness_sizes: Floats, name_counts: NDArray[np.intp]) -> float:
-    """Return the homonym rate that a list's length alone makes: thousands of short names include most short words.
+def crowding(shorter: Floats, longer: NDArray[np.intp]) -> float:
+    """Return the homonym rate that a list's length alone makes: thousands of short names include most words.
 
-    Both arrays are by size: the shares of the witnesses, and the numbers of the list's names.
+    Both lists are given by the size of their names: the shorter as shares, and the longer as counts.
     """
-    return round(min(float(witness_sizes @ np.minimum(name_counts / _NAMES_IN_USE, 1)), MAX_CROWDING), 2)
+    return round(min(float(shorter @ np.minimum(longer / _NAMES_IN_USE, 1)), MAX_CROWDING), 2)
 
 
 def homonym_chance(overlap: float, trials: int, homonym_rate: float) -> float:

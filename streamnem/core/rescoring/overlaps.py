@@ -120,13 +120,15 @@ class _Witnesses:
         self.counts = members.sizes(classes)
         cells = members.classes * (MAX_SIZE + 1) + name_sizes(members.hashes).astype(np.intp)
         by_size = np.bincount(cells, minlength=classes * (MAX_SIZE + 1)).reshape(classes, MAX_SIZE + 1)
-        self._sizes = by_size / self.counts.clip(1)[:, None]
+        self._by_size, self._sizes = by_size, by_size / self.counts.clip(1)[:, None]
         self._usual_weight = self._sizes @ WEIGHTS
 
     def share(self, case: Case, place: int, label: int, places: Places, known: int) -> Share:
         """Weights count relative to what is usual in the class, so that a class of short names is not held back."""
         weight = WEIGHTS[name_sizes(case.evidence.names[places])].sum() / (self._usual_weight[label] or 1)
-        extra = crowding(self._sizes[label], case.size_counts[place])
+        own, size = case.size_counts[place], case.sizes[place]
+        lists = (self._sizes[label], own) if known < size else (own / size, self._by_size[label])
+        extra = crowding(*lists)
         return Share(
             places, min(float(weight), len(places)), min(known, max(case.sizes[place], SMALLEST)), extra
         )

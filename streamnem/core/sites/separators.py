@@ -7,9 +7,9 @@ from itertools import chain
 from streamnem.core.names import HAN, MARK
 from streamnem.core.sites.affixes import affixes
 
-# Shares of the values. Punctuation separates if a fair share has it, a word inside a template if about
-# half have it, and any other word only if most do.
-FAIR_SHARE, HALF, MOST, NEARLY_ALL, ALWAYS = 0.3, 0.45, 0.6, 0.9, 0.96
+# Shares of the values. Punctuation separates if a fair share has it, and a word only if most do: half of
+# a site's names may well have "of" in them.
+FAIR_SHARE, MOST, NEARLY_ALL, ALWAYS = 0.3, 0.6, 0.9, 0.96
 LEAST_VALUES, FEW = 3, 6
 
 # A mark with the spaces around it, but not the point of 3.5.
@@ -17,15 +17,13 @@ _MARKS = re.compile(rf" ?{MARK.pattern}(?<!0[.,](?=0)) ?")
 _HAN = re.compile(f"[{HAN}]")
 
 
-def separator_in(values: list[str], in_template: bool) -> str:
+def separator_in(values: list[str]) -> str:
     """Return the best separator, or "" if there is none."""
     # What many values have, one of a few has. Chinese characters and words are many, so they need two.
     few = values[:: max(1, len(values) // FEW)][:FEW]
     marks = set(_MARKS.findall("\n".join(value[1:-1] for value in few)))
     words = Counter(chain.from_iterable({*_HAN.findall(v, 1, len(v) - 1), *v.split(" ")[1:-1]} for v in few))
-    shares = {word: MOST for word, n in words.items() if n > 1 and _HAN.fullmatch(word)}
-    spaced = (f" {word} " for word, n in words.items() if n > 1 and word not in shares)
-    shares |= dict.fromkeys(spaced, HALF if in_template else MOST)
+    shares = {word if _HAN.fullmatch(word) else f" {word} ": MOST for word, n in words.items() if n > 1}
     found, inner = {}, [value[1:-1] for value in values]
     for text, share in sorted((shares | dict.fromkeys(marks, FAIR_SHARE)).items()):
         count = sum([text in value for value in inner])

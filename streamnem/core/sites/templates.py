@@ -119,7 +119,7 @@ class _Learner:
             yield from variants
             wider += [(end, variant) for variant in variants[-1:]]
         values = self._values(field)
-        separator = separator_in(values, in_template=bool(field[0])) if splits else ""
+        separator = separator_in(values) if splits else ""
         separator = separator and extended(separator, self._values(field, SAMPLE))
         # With a whole phrase of the template in nearly every value, this is two fields and not one.
         share = sum(separator in value for value in values) / len(values) if separator else 0

@@ -23,6 +23,7 @@ MAX_DEPTH = 12
 
 _INDEX_NAMES = "index", "default", "all"
 _INDEX = re.compile(rf"(?:{'|'.join(_INDEX_NAMES)})(?:\.[a-z]+)?")
+_NUMBERED_SLUG = re.compile(r"[^\W\d][-_][^\W\d].*#|#.*[^\W\d][-_][^\W\d]")
 _DIGITS = re.compile("[0-9]+")
 
 T = TypeVar("T")
@@ -109,7 +110,8 @@ def _sections(rows: list[Row], pattern: list[str], at: int, frequency: int) -> I
 def _forms(values: list[str], in_path: bool, frequency: int) -> tuple[list[str], dict[str, int]]:
     """Return the form of each value of a slot, and the forms that make sections."""
     forms = _DIGITS.sub("#", "\n".join(values)).split("\n") if in_path else values
-    frequent = _frequent(forms, frequency)
+    # A slug such as `the-bank-#` repeats its title's words. Its pages would seem to share a template.
+    frequent = {form: n for form, n in _frequent(forms, frequency).items() if not _NUMBERED_SLUG.search(form)}
     if in_path and not frequent:
         # In /movie-up and /actor-ed-asner, a slug's first word stands for a folder.
         tried = values[:: len(values) // SLUGS_TRIED + 1]
