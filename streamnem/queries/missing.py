@@ -18,7 +18,7 @@ from streamnem.queries.spellings import mined_variants, near_spellings, variants
 from streamnem.tables.results import Results
 from streamnem.tables.state import State
 
-PAGES_SEARCHED = 1_000_000  # About half a second's work.
+PAGES_SEARCHED = 200_000  # What keeps the answer under half a second.
 ENOUGH_HITS = 200
 SHOWN = 5
 
