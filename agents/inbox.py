@@ -95,7 +95,7 @@ class Inbox:
         if not self._matching or self._matching[0] != (results.manifest.id, replica.basis):
             version, patterns = (results.manifest.id, replica.basis), results.patterns.values()
             buckets = {bucket_of(pattern.site) for pattern in patterns if pattern.verdict == "accepted"}
-            self._matching = version, LiveMatcher(patterns, replica.guidance, replica.settings), buckets
+            self._matching = version, LiveMatcher(patterns, replica.guidance), buckets
         _, matcher, buckets = self._matching
         pages = [page for block in batch.blocks if block.bucket in buckets for page in block.pages()]
         return self._state.provisional.unknown(matcher.match(pages), results)

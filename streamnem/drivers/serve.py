@@ -165,7 +165,7 @@ class LiveMiner:
 
     def _new_matcher(self) -> LiveMatcher:
         patterns = self.state.generations.current().patterns.values()
-        return LiveMatcher(patterns, self.state.feedback.guidance(), self.state.settings)
+        return LiveMatcher(patterns, self.state.feedback.guidance())
 
     async def _try_rescoring(self) -> None:
         try:

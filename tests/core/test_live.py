@@ -2,7 +2,6 @@
 
 from streamnem import Miner
 from streamnem.core.feedback import Guidance
-from streamnem.core.settings import Settings
 from streamnem.core.sites.live import LiveMatcher
 from streamnem.feeds import Rejects, read_records
 from tests.core.crawl import names, site
@@ -14,7 +13,7 @@ def test_a_new_page_is_read_as_the_rescorer_would_read_it():
     with Miner({"film": FILMS[:5]}) as miner:
         miner.add(site("a.example/film/{n}", "{name} - Reel", FILMS))
         miner.add(site("a.example/film/{n}?tab=cast", "{name} - Cast - Reel", FILMS[:15]))
-        matcher = LiveMatcher(miner.patterns(), Guidance(names={"": {"jaws": False}}), Settings())
+        matcher = LiveMatcher(miner.patterns(), Guidance(names={"": {"jaws": False}}))
     (pages,) = read_records(
         [
             ("https://a.example/film/900", "Heat - Reel"),

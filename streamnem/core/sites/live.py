@@ -8,12 +8,11 @@ from streamnem.core.feedback import Guidance
 from streamnem.core.names import name_key
 from streamnem.core.pages import Page
 from streamnem.core.results import Entity, Pattern, Support
-from streamnem.core.settings import Settings
 from streamnem.core.titles import Titles, example_of, plausible, without_boilerplate
 
 
 class LiveMatcher:
-    def __init__(self, patterns: Iterable[Pattern], guidance: Guidance, settings: Settings) -> None:
+    def __init__(self, patterns: Iterable[Pattern], guidance: Guidance) -> None:
         self._guidance = guidance
         self._patterns: defaultdict[str, list[Pattern]] = defaultdict(list)
         # Where two accepted patterns fit one page, the rescorer found the narrower to be right.
