@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec import Struct, msgpack
 from xxhash import xxh3_128_digest
 
-from streamnem.core.evidence import Evidence
+from streamnem.core.evidence import Evidence, Sources
 from streamnem.core.pages import Page, latest
 from streamnem.core.settings import Settings
 from streamnem.core.sites.site_miner import (
@@ -132,9 +132,10 @@ def report_units(owed: Owed) -> list[Report]:
     reports = [Report(bucket + url) for url in owed.retracted]
     blocks = {site: _blocks(value) for site, value in owed.pages.items()}
     for unit in owed.units:
-        block = blocks[unit.site][unit.place]
-        evidence = _evidence(unpack(block, list[Page]), unit, owed)
-        content = (pack(evidence), block) if evidence.candidates else ()
+        pages = unpack(blocks[unit.site][unit.place], list[Page])
+        evidence = _evidence(pages, unit, owed)
+        sources = Sources("\n".join([p.url for p in pages]), "\n".join([p.title for p in pages]))
+        content = (pack(evidence), pack(sources)) if evidence.candidates else ()
         reports.append(Report(bucket + unit.url.encode(), unit.mark, *content))
     return reports
 

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from streamnem.core.evidence import Evidence
-from streamnem.core.pages import Page
+from streamnem.core.evidence import Evidence, Sources
 from streamnem.tables.encoding import unpack
 from streamnem.tables.store import Store
 
 READINGS = b"e/"  # + unit key -> Evidence
-EXAMPLES = b"x/"  # + unit key -> the unit's pages, from which a generation takes spellings and examples
+EXAMPLES = b"x/"  # + unit key -> Sources
 
 
 class Report(Struct, frozen=True, array_like=True):
@@ -33,9 +32,9 @@ class EvidenceTable:
         for key, value in self._store.scan(READINGS):
             yield key.removeprefix(READINGS), unpack(value, Evidence)
 
-    def pages(self, key: bytes) -> list[Page]:
+    def pages(self, key: bytes) -> Sources:
         stored = self._store.get(EXAMPLES + key)
-        return unpack(stored, list[Page]) if stored else []
+        return unpack(stored, Sources) if stored else Sources()
 
     def put(self, reports: Iterable[Report]) -> None:
         for report in reports:

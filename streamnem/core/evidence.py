@@ -36,6 +36,13 @@ class Candidate(Struct, frozen=True, array_like=True):
         return np.frombuffer(self.found, READING)
 
 
+class Sources(Struct, frozen=True, array_like=True):
+    """A unit's URLs and titles, one a line, from which a generation takes spellings and examples."""
+
+    urls: str = ""
+    titles: str = ""
+
+
 class Evidence(Struct, frozen=True, array_like=True):
     """`hashes` is the sorted array of the unit's names.
 

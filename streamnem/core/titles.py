@@ -77,16 +77,15 @@ def plausible(name: str) -> bool:
     )
 
 
-def example_of(page: Page, start: int, end: int) -> Example:
+def example_of(url: str, title: str, start: int, end: int) -> Example:
     """Locate in the page's own title what lies between two offsets of the folded title."""
-    title = page.title
     if not (title.isascii() or (_is_unmoved(title, start) and _is_unmoved(title, end))):
         # One character may fold to several, as ½ does. A name that has any of them has all of it.
         start, end = _unfolded(title, start), max(_unfolded(title, end), _unfolded(title, end - 1) + 1)
     if title[start] in STRAY or title[end - 1] in STRAY:
         name = title[start:end]
         start, end = end - len(name.lstrip(STRAY)), start + len(name.rstrip(STRAY))
-    return Example(page.url, title, start, end)
+    return Example(url, title, start, end)
 
 
 def _is_unmoved(title: str, offset: int) -> bool:

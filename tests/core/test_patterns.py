@@ -223,7 +223,7 @@ def test_published_windows_are_cut_at_words():
 
 def test_an_example_marks_the_name_although_folding_changes_lengths():
     page = Page("a.example", "a.example/1", "https://a.example/1", "ﬁlm ½: Straße - Reel", 0)
-    assert example_of(page, len("film 1⁄2: "), len("film 1⁄2: strasse")).name == "Straße"
+    assert example_of(page.url, page.title, len("film 1⁄2: "), len("film 1⁄2: strasse")).name == "Straße"
 
 
 PIECES = st.sampled_from([*"ab0 -_(》é影ß½.", " - ", "Reel", "\u0301", "\U0010ffff", "ﷺ"])
@@ -238,7 +238,7 @@ def test_any_titles_give_readings_that_lie_inside_them(middles, data):
         templates, _ = learn_templates(unit, Settings())
         for candidate in template_evidence(unit.pages, templates, Settings()).candidates:
             for row, _, start, end, _ in candidate.readings.tolist():
-                assert example_of(unit.pages[row], start, end).name.strip()
+                assert example_of("", unit.pages[row].title, start, end).name.strip()
 
 
 def test_the_longest_titles_and_urls_are_mined():

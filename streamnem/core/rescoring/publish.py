@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from streamnem.core.evidence import Readings
+from streamnem.core.evidence import Readings, Sources
 from streamnem.core.hashes import among, name_hashes
-from streamnem.core.pages import Page
 from streamnem.core.rescoring.judgements import Judgement
 from streamnem.core.rescoring.members import Members, Places
 from streamnem.core.rescoring.rescorer import Outcome
@@ -20,7 +19,7 @@ PATTERN_EXAMPLES, VOUCHERS = 12, 8
 SITES_LISTED, BEST_LISTED, UNMATCHED_LISTED = 10, 10, 100
 NEAR_MISSES_A_UNIT, NEAR_MISSES_A_CLASS = 2, 50
 
-PagesOf = Callable[[bytes], list[Page]]
+PagesOf = Callable[[bytes], Sources]
 
 
 class Publication:
@@ -30,7 +29,7 @@ class Publication:
     """
 
     def __init__(self, outcome: Outcome, pages_of: PagesOf) -> None:
-        self._outcome, self._pages_of = outcome, lru_cache(1)(pages_of)
+        self._outcome, self._pages_of = outcome, lru_cache(1)(lambda key: _lines(pages_of(key)))
         self.settings, self.rounds, self.watch = outcome.brief.settings, outcome.rounds, outcome.watch
         self.classes = len(outcome.brief.labels)
         self.patterns: list[Pattern] = []
@@ -47,8 +46,14 @@ class Publication:
         return own.summary(entities), entities
 
 
+def _lines(sources: Sources) -> tuple[list[str], list[str]]:
+    return sources.urls.split("\n"), sources.titles.split("\n")
+
+
 class _Class:
-    def __init__(self, outcome: Outcome, place: int, pages_of: PagesOf) -> None:
+    def __init__(
+        self, outcome: Outcome, place: int, pages_of: Callable[[bytes], tuple[list[str], list[str]]]
+    ) -> None:
         self._outcome, self._place, self._pages_of = outcome, place, pages_of
         self._brief, self._instances = outcome.brief, outcome.instances
         self._label = self._brief.labels[place]
@@ -140,8 +145,8 @@ class _Class:
         return self._instances.members.rows_of(Members(names, np.full(len(names), self._place)))
 
     def _examples(self, j: Judgement, readings: Readings) -> list[Example]:
-        pages = self._pages_of(j.case.key)
-        return [example_of(pages[row], start, end) for row, _, start, end, _ in readings.tolist()]
+        urls, titles = self._pages_of(j.case.key)
+        return [example_of(urls[row], titles[row], start, end) for row, _, start, end, _ in readings.tolist()]
 
     def _describe(self, j: Judgement, readings: Readings, rows: Places, decides: int) -> None:
         _, first = np.unique(readings["name"], return_index=True)  # By hash, so the first are a fair sample.

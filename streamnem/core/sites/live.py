@@ -41,7 +41,7 @@ class LiveMatcher:
             for (row, start, end), name in zip(*titles.read(pattern.cuts, range(len(pages))), strict=True):
                 if (row, pattern.label) not in claimed and fits(pages[row].address) and plausible(name):
                     claimed.add((row, pattern.label))
-                    example = example_of(pages[row], start, end)
+                    example = example_of(pages[row].url, pages[row].title, start, end)
                     supports = (Support(pattern.id, 1, example),)
                     yield Entity(
                         pattern.label, example.name, pattern.score, supports=supports, provisional=True
