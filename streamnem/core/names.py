@@ -5,6 +5,7 @@ from unicodedata import normalize
 
 HAN = "\u3400-\u9fff"  # Chinese characters, as a range for a regular expression.
 MARK = re.compile(r"(?:[^\w\s]|_)")  # Punctuation.
+STRAY = " ,;"  # No name begins or ends with these.
 
 
 def fold(text: str) -> str:

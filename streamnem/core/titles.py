@@ -1,17 +1,14 @@
-"""Titles in the forms that text patterns read, and the way back to what the page said."""
+"""Titles in the forms that text patterns read."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
-from streamnem.core.names import fold
+from streamnem.core.names import STRAY, fold
 from streamnem.core.pages import Page
-from streamnem.core.results import Example
 from streamnem.core.text_patterns import Cut, Span, TextPattern, narrow, whole
 
 MAX_NAME = 200
-STRAY = " ,;"  # No name begins or ends with these.
 # A title is boilerplate when this many pages have it, several times as many as is usual in the unit,
 # and more than remakes and namesakes would explain: this share of the unit, or this many pages.
 REPEATS, TIMES_USUAL, REPEATED_SHARE, REPEATS_ALWAYS = 3, 3, 0.003, 30
@@ -75,23 +72,3 @@ def plausible(name: str) -> bool:
     return not _BRACKET.search(name) or all(
         (a in name) == (b in name) for a, b in zip(_OPENING, _CLOSING, strict=True)
     )
-
-
-def example_of(url: str, title: str, start: int, end: int) -> Example:
-    """Locate in the page's own title what lies between two offsets of the folded title."""
-    if not (title.isascii() or (_is_unmoved(title, start) and _is_unmoved(title, end))):
-        # One character may fold to several, as ½ does. A name that has any of them has all of it.
-        start, end = _unfolded(title, start), max(_unfolded(title, end), _unfolded(title, end - 1) + 1)
-    if title[start] in STRAY or title[end - 1] in STRAY:
-        name = title[start:end]
-        start, end = end - len(name.lstrip(STRAY)), start + len(name.rstrip(STRAY))
-    return Example(url, title, start, end)
-
-
-def _is_unmoved(title: str, offset: int) -> bool:
-    return offset <= len(title) and len(fold(title[:offset])) == offset
-
-
-def _unfolded(title: str, offset: int) -> int:
-    """Return the length of the longest start of `title` that folds to at most `offset` characters."""
-    return bisect_left(range(len(title) + 1), offset + 1, key=lambda size: len(fold(title[:size]))) - 1

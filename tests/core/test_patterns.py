@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import streamnem
+from streamnem.core.examples import example_of
 from streamnem.core.pages import Page
 from streamnem.core.settings import Settings
 from streamnem.core.sites.site_miner import divide_site, learn_templates, template_evidence
 from streamnem.core.sites.url_slots import url_regex
 from streamnem.core.sites.windows import segment, window_patterns
-from streamnem.core.titles import example_of
 from streamnem.core.urls import locate
 from streamnem.feeds import Rejects, read_records
 from tests.core.crawl import mined, names, site

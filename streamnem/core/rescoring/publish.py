@@ -7,13 +7,13 @@ from functools import lru_cache
 import numpy as np
 
 from streamnem.core.evidence import Readings, Sources
+from streamnem.core.examples import example_of
 from streamnem.core.hashes import among, name_hashes
 from streamnem.core.rescoring.judgements import Judgement
 from streamnem.core.rescoring.members import Members, Places
 from streamnem.core.rescoring.rescorer import Outcome
 from streamnem.core.rescoring.spellings import Spellings
 from streamnem.core.results import REASONS, ClassSummary, Entity, Example, Pattern, Voucher
-from streamnem.core.titles import example_of
 
 PATTERN_EXAMPLES, VOUCHERS = 12, 8
 SITES_LISTED, BEST_LISTED, UNMATCHED_LISTED = 10, 10, 100

@@ -24,7 +24,7 @@ UNDECORATED = 0.25
 # A second field of the same class, as in "A vs B", needs this share of the first one's support.
 SECOND_FIELD = 0.8
 # Punctuation at one end of this share of the names belongs to the template.
-ALWAYS = 0.96
+FRAMING = 0.96
 
 
 def settle_rivals(judged: Sequence[Judgement]) -> None:
@@ -118,7 +118,7 @@ def _contest(earlier: Judgement, later: Judgement) -> None:
 
     # Two readings that differ only in punctuation give one name, and the tighter has it right.
     won = overlap & same_name & (mine["end"] - mine["start"] < theirs["end"] - theirs["start"])
-    if np.count_nonzero(won) < ALWAYS * len(earlier.kept):
+    if np.count_nonzero(won) < FRAMING * len(earlier.kept):
         # Some names do end in "?" or "Inc.", but none is enclosed in brackets or quotes.
         won &= (mine["start"] > theirs["start"]) & (mine["end"] < theirs["end"])
     disputed = overlap & ~same_name

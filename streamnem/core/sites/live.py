@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from streamnem.core.examples import example_of
 from streamnem.core.feedback import Guidance
 from streamnem.core.names import name_key
 from streamnem.core.pages import Page
 from streamnem.core.results import Entity, Pattern, Support
-from streamnem.core.titles import Titles, example_of, plausible, without_boilerplate
+from streamnem.core.titles import Titles, plausible, without_boilerplate
 
 
 class LiveMatcher:
