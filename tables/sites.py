@@ -13,24 +13,22 @@ from xxhash import xxh3_128_digest
 
 from streamnem.core.pages import Page
 from streamnem.core.settings import Settings
+from streamnem.core.sites.listing import take
 from streamnem.core.watch import Watch
 from streamnem.tables.blocks import BUCKETS, Block, bucket_of
-from streamnem.tables.digest import (
-    Backlog,
-    BucketSummary,
-    Owed,
-    OwedUnit,
-    SiteIndex,
-    digest_bucket,
-    report_units,
-)
+from streamnem.tables.digest import Backlog, BucketSummary, StoredSite, digest_bucket
 from streamnem.tables.encoding import number, unpack
 from streamnem.tables.evidence import Report
+from streamnem.tables.indexes import SiteIndex, SiteNames
+from streamnem.tables.reports import Owed, OwedUnit, report_units
+from streamnem.tables.shelves import Shelf
 from streamnem.tables.store import Store, Writes
 
 # Each key is one of these, a bucket in two bytes, and then:
 INBOX = b"i/"  # the block's hash -> pages
-PAGES = b"p/"  # a site -> blocks of pages, one a unit and last the rest. No site: the small sites' pages.
+OLDER = b"p/"  # a site -> most of its pages
+RECENT = b"n/"  # a site -> its pages since those were written
+SMALL = b"s/"  # nothing -> the pages of the sites that have too few for a URL pattern
 INDEX = b"u/"  # a site -> SiteIndex
 SUMMARY = b"b/"  # nothing -> BucketSummary
 REPORTED = b"d/"  # a unit's URL pattern -> the mark of its last acknowledged report
@@ -38,6 +36,8 @@ REPORTED = b"d/"  # a unit's URL pattern -> the mark of its last acknowledged re
 ALL_BUCKETS = range(BUCKETS)
 
 T = TypeVar("T")
+
+_NAMES = msgpack.Decoder(SiteNames)
 
 
 class Mapper(Protocol):
@@ -52,6 +52,12 @@ class Totals(Struct, frozen=True):
     pages: int = 0
     sites: int = 0
     url_patterns: int = 0
+
+
+class _OfSite(Struct, array_like=True, gc=False):
+    """The first field of a page."""
+
+    site: str
 
 
 class SiteTables:
@@ -82,8 +88,9 @@ class SiteTables:
         backlogs = (self._backlog(bucket, settings, forgotten) for bucket in ordered)
         for done in mapper(digest_bucket, backlogs):
             writes: dict[bytes, bytes | None] = {_key(INBOX, done.bucket) + key: None for key in done.inbox}
-            writes |= {_key(PAGES, done.bucket, site): value for site, value in done.pages.items()}
-            writes |= {_key(INDEX, done.bucket, site): value for site, value in done.indexes.items()}
+            for table, values in ((OLDER, done.older), (RECENT, done.recent), (INDEX, done.indexes)):
+                writes |= {_key(table, done.bucket, site): value or None for site, value in values.items()}
+            writes[_key(SMALL, done.bucket)] = done.small
             self._store.write({**writes, _key(SUMMARY, done.bucket): msgpack.encode(done.summary)})
             yield done.bucket
 
@@ -95,16 +102,21 @@ class SiteTables:
             reported = dict(self._scan(REPORTED, bucket))
             owed = Owed(bucket, settings, watch.names)
             units = [
-                (site.decode(), place, unit)
+                (
+                    site.decode(),
+                    place,
+                    unit,
+                    [own for lesson in unit.lessons.values() for own in lesson.names],
+                )
                 for site, value in self._scan(INDEX, bucket)
-                for place, unit in enumerate(msgpack.decode(value, type=SiteIndex).units)
+                for place, unit in enumerate(_NAMES.decode(value).units)
             ]
-            answers = iter(watch.wanted([names for *_, unit in units for names in unit.names]))
-            for site, place, unit in units:
-                wanted = list(islice(answers, len(unit.names)))
+            answers = iter(watch.wanted([own for *_, names in units for own in names]))
+            for site, place, unit, names in units:
+                wanted = list(islice(answers, len(names)))
                 mark = unit.mark + bytes(wanted) + by_hits
                 if (by_hits or any(wanted)) and reported.pop(unit.url.encode(), None) != mark:
-                    owed.units.append(OwedUnit(site, place, unit.url, unit.templates, wanted, mark))
+                    owed.units.append(OwedUnit(site, place, wanted, mark))
             owed.retracted = list(reported)
             if owed.units or owed.retracted:
                 yield owed
@@ -119,7 +131,7 @@ class SiteTables:
 
     def drop(self, buckets: Iterable[int], also: Writes | None = None) -> None:
         """Delete all that is stored of these buckets."""
-        tables = (INBOX, PAGES, INDEX, SUMMARY, REPORTED)
+        tables = (INBOX, OLDER, RECENT, SMALL, INDEX, SUMMARY, REPORTED)
         self._store.write(also or {}, clear=[_key(table, bucket) for bucket in buckets for table in tables])
 
     def totals(self, buckets: Iterable[int] = ALL_BUCKETS) -> Totals:
@@ -133,31 +145,45 @@ class SiteTables:
     def pages(self, site: str | None = None) -> Iterator[tuple[str, list[Page]]]:
         """Yield the digested pages of one site or of all, with their URL pattern, or "" if they have none."""
         for bucket in ALL_BUCKETS if site is None else [bucket_of(site)]:
-            for name, value in self._scan(PAGES, bucket):
-                if site is None or name.decode() in ("", site):
-                    index = self._store.get(_key(INDEX, bucket) + name)
-                    urls = [unit.url for unit in msgpack.decode(index, type=SiteIndex).units] if index else []
-                    for url, block in zip([*urls, ""], msgpack.decode(value, type=list[bytes]), strict=True):
-                        yield (
-                            url,
-                            [p for p in unpack(block, list[Page]) if p.title and site in (None, p.site)],
-                        )
+            if small := self._store.get(_key(SMALL, bucket)):
+                yield (
+                    "",
+                    [page for page in unpack(small, list[Page]) if page.title and site in (None, page.site)],
+                )
+            for name in self._sites_in(bucket):
+                if site in (None, name):
+                    yield from _by_unit(name, self._stored(bucket, name))
 
     def _backlog(self, bucket: int, settings: Settings, forgotten: frozenset[str]) -> Backlog:
+        """The sites to digest again are those with new pages, or all if the rules have changed."""
+        inbox, sites = dict(self._scan(INBOX, bucket)), self._sites_in(bucket)
+        if sites and not self._outdated(bucket, settings, forgotten):
+            touched = {page.site for block in inbox.values() for page in unpack(block, list[_OfSite])}
+            sites = [site for site in sites if site in touched]
         return Backlog(
             bucket,
             settings,
             _forgotten_in(bucket, forgotten),
             self._summary(bucket),
-            inbox=dict(self._scan(INBOX, bucket)),
-            pages={site.decode(): value for site, value in self._scan(PAGES, bucket)},
-            indexes={site.decode(): value for site, value in self._scan(INDEX, bucket)},
+            inbox,
+            {site: self._stored(bucket, site) for site in sites},
+            self._store.get(_key(SMALL, bucket)) or b"",
         )
 
     def _with_pages(self, owed: Owed) -> Owed:
-        for site in {unit.site for unit in owed.units}:
-            owed.pages[site] = self._store.get(_key(PAGES, owed.bucket, site)) or b""
+        owed.sites = {
+            site: self._stored(owed.bucket, site) for site in sorted({unit.site for unit in owed.units})
+        }
         return owed
+
+    def _sites_in(self, bucket: int) -> list[str]:
+        return [site.decode() for site, _ in self._scan(INDEX, bucket)]
+
+    def _stored(self, bucket: int, site: str) -> StoredSite:
+        older, recent, index = (
+            self._store.get(_key(table, bucket, site)) or b"" for table in (OLDER, RECENT, INDEX)
+        )
+        return StoredSite(Shelf(older, recent), index)
 
     def _outdated(self, bucket: int, settings: Settings, forgotten: frozenset[str]) -> bool:
         summary = self._summary(bucket)
@@ -171,6 +197,15 @@ class SiteTables:
     def _scan(self, table: bytes, bucket: int) -> Iterator[tuple[bytes, bytes]]:
         prefix = _key(table, bucket)
         return ((key.removeprefix(prefix), value) for key, value in self._store.scan(prefix))
+
+
+def _by_unit(site: str, stored: StoredSite) -> Iterator[tuple[str, list[Page]]]:
+    listing, housed = stored.shelf.pages(), set[int]()
+    pages = listing.pages(site)
+    for unit in msgpack.decode(stored.index, type=SiteIndex).units:
+        housed.update(rows := unit.rows_in(listing))
+        yield unit.url, take(pages, rows)
+    yield "", [page for row, page in enumerate(pages) if page.title and row not in housed]
 
 
 def _key(table: bytes, bucket: int, site: str = "") -> bytes:

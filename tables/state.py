@@ -18,7 +18,7 @@ from streamnem.tables.sites import SiteTables
 from streamnem.tables.store import Store
 from streamnem.tables.worker_offsets import APP
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_FILE = "streamnem-format"
 SETTINGS = b"m/settings"
 
@@ -80,7 +80,7 @@ def open_state(
 
 
 def check_format(folder: Path) -> None:
-    """Refuse a folder that holds no state, or state of a later release, without touching it."""
+    """Refuse a folder that holds no state, or state of another format, without touching it."""
     if not (folder / FORMAT_FILE).is_file():
         raise StreamnemError(
             f"There is no streamnem state in {folder}. "
@@ -92,9 +92,14 @@ def check_format(folder: Path) -> None:
             f"The state in {folder} is damaged: {FORMAT_FILE} holds no number. Restore it from a copy."
         )
     if version != str(FORMAT):
+        is_earlier = version in map(str, range(FORMAT))
         raise StreamnemError(
             f"{folder} holds state of format {version[:20]}, and this streamnem reads format {FORMAT}. "
-            "Upgrade streamnem, or use another folder."
+            + (
+                "Mine the feeds into a new folder."
+                if is_earlier
+                else "Upgrade streamnem, or use another folder."
+            )
         )
 
 

@@ -1,6 +1,8 @@
 """A page: the record that every reader makes and every site miner stores."""
 
 from collections.abc import Iterable
+from itertools import compress, count, islice
+from operator import attrgetter, eq
 
 from msgspec import Struct
 
@@ -21,11 +23,13 @@ class Page(Struct, frozen=True, array_like=True, gc=False):
     version: int
 
 
+precedence = attrgetter("version", "title", "url")  # Of two versions of a page. Ties go by content.
+
+
 def latest(pages: Iterable[Page]) -> list[Page]:
-    """Keep the highest version of each page, withdrawals included. Ties go by content. Sorted by address."""
-    best: dict[str, Page] = {}
-    for page in pages:
-        held = best.setdefault(page.address, page)
-        if held is not page and (page.version, page.title, page.url) > (held.version, held.title, held.url):
-            best[page.address] = page
-    return [best[address] for address in sorted(best)]
+    """Keep the highest version of each page, withdrawals included. Sorted by address."""
+    ordered = sorted(pages, key=attrgetter("address"))
+    addresses, is_last = [page.address for page in ordered], [True] * len(ordered)
+    for at in compress(count(), map(eq, addresses, islice(addresses, 1, None))):
+        ordered[at + 1], is_last[at] = max(ordered[at : at + 2], key=precedence), False
+    return list(compress(ordered, is_last))

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import compress, count
 
 from streamnem.core.names import STRAY, fold
-from streamnem.core.pages import Page
 from streamnem.core.text_patterns import Cut, Span, TextPattern, narrow, whole
 
 MAX_NAME = 200
+ROWS_AT_ONCE = 4_000
 # A title is boilerplate when this many pages have it, several times as many as is usual in the unit,
 # and more than remakes and namesakes would explain: this share of the unit, or this many pages.
 REPEATS, TIMES_USUAL, REPEATED_SHARE, REPEATS_ALWAYS = 3, 3, 0.003, 30
@@ -23,10 +25,20 @@ class Titles:
     """The titles of some pages: folded, and also with each digit masked as 0."""
 
     def __init__(self, titles: Sequence[str]) -> None:
-        self.folded = [title.lower() if title.isascii() else fold(title) for title in titles]
-        self.masked = [title.encode().translate(_DIGITS).decode() for title in self.folded]
+        self._titles = titles
         self._rows = range(0)
         self._spans: dict[tuple[tuple[Cut, ...], bool], list[Span]] = {}
+
+    def __len__(self) -> int:
+        return len(self._titles)
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return [title.lower() if title.isascii() else fold(title) for title in self._titles]
+
+    @cached_property
+    def masked(self) -> list[str]:
+        return [title.encode().translate(_DIGITS).decode() for title in self.folded]
 
     def read(self, pattern: TextPattern, rows: range) -> tuple[list[Span], list[str]]:
         """Return where a pattern finds a name in these rows, and the names.
@@ -50,19 +62,26 @@ class Titles:
         return self._spans[cuts, any_digits]
 
 
-def without_boilerplate(pages: Sequence[Page]) -> list[str]:
+def pieces(rows: range) -> Iterator[range]:
+    """Cut rows into pieces whose spans and names stay in the processor's cache."""
+    return (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE))
+
+
+def without_boilerplate(addresses: list[str], titles: list[str]) -> list[str]:
     """Return the pages' titles, with those that many URLs share, such as "Page not found", made empty."""
-    titles = [page.title for page in pages]
-    counts = Counter(titles)
-    if len(titles) - len(counts) + 1 < REPEATS:
+    if len(titles) - len(set(titles)) + 1 < REPEATS:
         return titles
+    counts = Counter(titles)
     usual = sorted(counts.values())[int(USUAL * (len(counts) - 1))]
     limit = max(REPEATS, TIMES_USUAL * usual, min(REPEATED_SHARE * len(titles), REPEATS_ALWAYS))
+    if not (repeated := {title for title, n in counts.items() if n >= limit}):
+        return titles
     # Pages that differ only in their query, such as page 2 of a film's reviews, count once.
-    suspects = {(page.title, page.address.partition("?")[0]) for page in pages if counts[page.title] >= limit}
+    rows = compress(count(), map(repeated.__contains__, titles))
+    suspects = {(titles[row], addresses[row].partition("?")[0]) for row in rows}
     if len({path for _, path in suspects}) > 1:
-        counts = Counter(title for title, _ in suspects)
-    return ["" if counts[title] >= limit else title for title in titles]
+        repeated = {title for title, n in Counter(title for title, _ in suspects).items() if n >= limit}
+    return ["" if title in repeated else title for title in titles]
 
 
 def plausible(name: str) -> bool:

@@ -29,7 +29,7 @@ class Watch(Struct, frozen=True):
         hashes = distinct(np.frombuffer(self.hashes + other.hashes, np.uint64))
         return Watch(hashes.tobytes(), tuple(sorted({*self.names, *other.names})))
 
-    def wanted(self, name_lists: list[bytes]) -> list[bool]:
+    def wanted(self, name_lists: list[memoryview]) -> list[bool]:
         """Tell, for each array of distinct name hashes, whether enough of them are watched."""
         names = np.frombuffer(b"".join(name_lists), np.uint64)
         likely = np.flatnonzero(_sieve(self.hashes)[names >> _SHIFT])

@@ -139,7 +139,7 @@ def test_locked_state_is_refused(tmp_path):
 
 def test_state_of_a_later_release_is_refused_untouched(tmp_path):
     mine(FEED, "--seeds", SEEDS, "--state", tmp_path)
-    (tmp_path / "streamnem-format").write_text("2\n")
+    (tmp_path / "streamnem-format").write_text("99\n")
     before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
     assert "Upgrade streamnem" in error_of(mine(FEED, "--seeds", SEEDS, "--state", tmp_path))
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before

@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 
 import streamnem
 from streamnem.core.examples import example_of
-from streamnem.core.pages import Page
+from streamnem.core.pages import latest
 from streamnem.core.settings import Settings
-from streamnem.core.sites.site_miner import divide_site, learn_templates, template_evidence
+from streamnem.core.sites.lessons import study_unit
+from streamnem.core.sites.listing import Listing
+from streamnem.core.sites.site_miner import template_evidence
+from streamnem.core.sites.url_patterns import home_patterns
 from streamnem.core.sites.url_slots import url_regex
 from streamnem.core.sites.windows import segment, window_patterns
 from streamnem.core.urls import locate
@@ -23,7 +26,8 @@ CHINESE = [a + b + c for a in "春夏秋冬" for b in "山海江湖" for c in ("
 
 
 def units(pages):
-    return divide_site([Page(*locate(url), url, title, 0) for url, title in pages], Settings())[0]
+    places = sorted(locate(url) for url, _ in pages)
+    return list(home_patterns(places[0][0], [address for _, address in places], Settings().url_frequency))
 
 
 @pytest.mark.parametrize(
@@ -44,9 +48,10 @@ def units(pages):
 def test_the_id_is_the_slot_wherever_it_stands(url, pattern, regex):
     pages = site(url, "{name} - Reel", FILMS)
     (unit,) = units(pages)
-    fitted = url_regex(unit.url, unit.pages)
+    addresses = [locate(url)[1] for url, _ in pages]
+    fitted = url_regex(unit.url, addresses)
     assert (unit.url, fitted) == (pattern, regex or fitted)
-    assert all(re.fullmatch(fitted, page.address) for page in unit.pages)
+    assert all(re.fullmatch(fitted, address) for address in addresses)
     assert not re.fullmatch(fitted, "reel.example/about/us/today/x")
     assert mined(pages, SEEDS)["film"] == set(FILMS)
 
@@ -54,7 +59,7 @@ def test_the_id_is_the_slot_wherever_it_stands(url, pattern, regex):
 def test_each_page_has_one_home_and_rare_urls_have_none():
     pages = site("a.example/film/{n}", "{name}", FILMS) + site("a.example/book/{n}", "{name}", FILMS)
     found = units([*pages, ("https://a.example/about", "About")])
-    assert {unit.url: len(unit.pages) for unit in found} == {"a.example/book/*": 40, "a.example/film/*": 40}
+    assert {unit.url: len(unit.rows) for unit in found} == {"a.example/book/*": 40, "a.example/film/*": 40}
 
 
 @pytest.mark.parametrize(
@@ -222,8 +227,9 @@ def test_published_windows_are_cut_at_words():
 
 
 def test_an_example_marks_the_name_although_folding_changes_lengths():
-    page = Page("a.example", "a.example/1", "https://a.example/1", "ﬁlm ½: Straße - Reel", 0)
-    assert example_of(page.url, page.title, len("film 1⁄2: "), len("film 1⁄2: strasse")).name == "Straße"
+    assert (
+        example_of("", "ﬁlm ½: Straße - Reel", len("film 1⁄2: "), len("film 1⁄2: strasse")).name == "Straße"
+    )
 
 
 PIECES = st.sampled_from([*"ab0 -_(》é影ß½.", " - ", "Reel", "\u0301", "\U0010ffff", "ﷺ"])
@@ -233,12 +239,14 @@ PIECES = st.sampled_from([*"ab0 -_(》é影ß½.", " - ", "Reel", "\u0301", "\U0
 def test_any_titles_give_readings_that_lie_inside_them(middles, data):
     left, right = (data.draw(st.lists(PIECES, max_size=3).map("".join)) for _ in "lr")
     records = [(f"https://a.example/p/{n}", left + middle + right) for n, middle in enumerate(middles)]
-    pages = [page for batch in read_records(records, Rejects()) for page in batch]
-    for unit in divide_site(pages, Settings())[0]:
-        templates, _ = learn_templates(unit, Settings())
-        for candidate in template_evidence(unit.pages, templates, Settings()).candidates:
+    pages = Listing.of(latest(page for batch in read_records(records, Rejects()) for page in batch))
+    for unit in home_patterns("a.example", pages.addresses, 10):
+        own = pages.only(unit.rows)
+        lessons = study_unit(unit, own.titles, [True] * len(own), {}, True)
+        templates = [(scope, template) for scope in unit.scopes for template in lessons[scope[0]].templates]
+        for candidate in template_evidence("a.example", own, templates, Settings()).candidates:
             for row, _, start, end, _ in candidate.readings.tolist():
-                assert example_of("", unit.pages[row].title, start, end).name.strip()
+                assert example_of("", own.titles[row], start, end).name.strip()
 
 
 def test_the_longest_titles_and_urls_are_mined():

@@ -36,7 +36,10 @@ class LiveMatcher:
         return list(found.values())
 
     def _match_site(self, pages: list[Page], patterns: list[Pattern]) -> Iterable[Entity]:
-        titles, claimed = Titles(without_boilerplate(pages)), set()
+        titles, claimed = (
+            Titles(without_boilerplate([p.address for p in pages], [p.title for p in pages])),
+            set(),
+        )
         for pattern in patterns:
             fits = re.compile(pattern.url_regex).fullmatch
             for (row, start, end), name in zip(*titles.read(pattern.cuts, range(len(pages))), strict=True):

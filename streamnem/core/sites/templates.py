@@ -5,11 +5,8 @@ candidate for the name, with the other fields as wildcards. No seed is needed, s
 promoted name never sends a site miner back to its titles. The rescorer chooses among the candidates.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import reduce
-from heapq import nsmallest
-
-from xxhash import xxh3_64_intdigest
 
 from streamnem.core.names import MARK
 from streamnem.core.sites.affixes import ENDS, TELLING, affixes, shortened
@@ -28,20 +25,18 @@ MAX_FRAMES, MAX_FORMS, MAX_SPLITS, MAX_PATTERNS = 8, 3, 4, 40
 
 # The cuts that lead to a field, and where it lies in each title that has it.
 Field = tuple[tuple[Cut, ...], list[Span]]
+# A broad pattern, and then its narrower forms, which find nothing more.
+Template = list[TextPattern]
 
 
-def learn_patterns(masked: Sequence[str]) -> list[list[TextPattern]]:
-    """Return candidate patterns in groups: a broad one, then its narrower forms, which find nothing more."""
-    distinct = set(masked) - {""}
-    size = min(MAX_SAMPLE, SAMPLE + len(distinct) // SAMPLE_GROWTH)
-    # Sampling by hash keeps the sample, and so the patterns, nearly the same as a site grows.
-    sample = [title.decode() for title in nsmallest(size, map(str.encode, distinct), key=xxh3_64_intdigest)]
+def learn_patterns(sample: list[str]) -> list[Template]:
+    """Return the templates of some distinct, masked titles."""
     best: dict[frozenset[Span], TextPattern] = {}
     for cuts, spans in _Learner(sample).fields():
         pattern, found = TextPattern(cuts), frozenset(spans)
         if found not in best or _specificity(pattern) > _specificity(best[found]):
             best[found] = pattern
-    groups: list[tuple[frozenset[Span], list[TextPattern]]] = []
+    groups: list[tuple[frozenset[Span], Template]] = []
     for found, pattern in sorted(best.items(), key=lambda item: (-len(item[0]), item[1]))[:MAX_PATTERNS]:
         if group := next((members for broad, members in groups if found < broad), None):
             group.append(pattern)

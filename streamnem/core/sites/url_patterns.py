@@ -5,12 +5,13 @@ A pattern is written as an address with `*` for each slot, and `#` for a run of 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator
+from itertools import filterfalse
 
 from msgspec import Struct
 
-from streamnem.core.pages import Page
+from streamnem.core.sites.listing import Rows, take
+from streamnem.core.sites.url_parts import MAX_DEPTH, branches, by_depth, forms_of, frequent, paths_of
 
 # A position with this many frequent words, or this share of pages outside them, is a slot. The words may
 # be genres or makers of one kind of thing, so they only make sections, and the rescorer decides.
@@ -19,159 +20,169 @@ MAX_SECTIONS = 64
 FEW_VALUES = 12  # A query parameter with more values than this makes no sections.
 SLUGS_TRIED = 100
 ALL_BUT_STRAYS = 0.98  # A section with this share of the pages is the pattern itself.
-MAX_DEPTH = 12
 
-_INDEX_NAMES = "index", "default", "all"
-_INDEX = re.compile(rf"(?:{'|'.join(_INDEX_NAMES)})(?:\.[a-z]+)?")
+_INDEX = re.compile(r"/(?:index|default|all)(?:\.[a-z]+)?$", re.MULTILINE)
 _NUMBERED_SLUG = re.compile(r"[^\W\d][-_][^\W\d].*#|#.*[^\W\d][-_][^\W\d]")
-_DIGITS = re.compile("[0-9]+")
+_DIGIT = re.compile("[0-9]")
 
-T = TypeVar("T")
-
-# A page, then its host and its path's segments.
-Row = tuple[Page, list[str]]
-Section = tuple[str, list[Page]]
+Section = tuple[str, Rows]
+# A URL pattern, and where its pages start and stop among those of a unit.
+Scope = tuple[str, int, int]
 
 
-class Unit(Struct):
-    """A URL pattern and its pages. Each section is a narrower pattern, with the range of `pages` that it has."""
+class Unit(Struct, frozen=True):
+    """A URL pattern and its pages' rows. Its `sections` are narrower patterns."""
 
     url: str
-    pages: list[Page]
-    sections: list[tuple[str, int, int]] = []
+    rows: Rows
+    sections: list[Scope] = []
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return [(self.url, 0, len(self.rows)), *self.sections]
+
+    def within(self, rows: Rows) -> "Unit":
+        """Renumber a unit that was found among these rows alone."""
+        return self if isinstance(rows, range) else Unit(self.url, take(rows, self.rows), self.sections)
 
 
-def home_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Unit]:
+def home_patterns(site: str, addresses: list[str], frequency: int) -> Iterator[Unit]:
     """Give each page of a site to its most specific pattern that has at least `frequency` pages."""
-    by_depth: defaultdict[int, list[Row]] = defaultdict(list)
-    for page in pages:
-        parts = page.address.partition("?")[0].split("/", MAX_DEPTH)
-        # An index page is its folder, and so the parent of the folder's pattern.
-        if parts[-1].startswith(_INDEX_NAMES) and _INDEX.fullmatch(parts[-1]) and "?" not in page.address:
-            parts = parts[:-1] or parts
-        if page.address != page.site:  # The home page is the parent of all.
-            by_depth[len(parts)].append((page, parts))
-    for _, rows in sorted(by_depth.items()):
-        yield from _homes(rows, [], frequency)
+    paths = paths_of(addresses)
+    if _INDEX.search("\n".join(paths)):  # An index page is its folder, and so the parent of its pattern.
+        paths = [
+            _INDEX.sub("", own) if own == whole else own for own, whole in zip(paths, addresses, strict=True)
+        ]
+    for rows, columns in by_depth(paths):
+        level = _Level(site, take(addresses, rows), columns, frequency)
+        for unit in level.units():
+            yield unit.within(rows)
 
 
-def one_slot_patterns(pages: Sequence[Page], frequency: int) -> Iterator[Unit]:
+def one_slot_patterns(site: str, addresses: list[str], frequency: int) -> Iterator[Unit]:
     """As published: one candidate for each path segment. A page goes to the most frequent of its own."""
 
-    def candidates(page: Page) -> list[str]:
-        parts = page.address.split("/", MAX_DEPTH)
+    def candidates(address: str) -> list[str]:
+        parts = address.split("/", MAX_DEPTH)
         return ["/".join([*parts[:at], "*", *parts[at + 1 :]]) for at in range(1, len(parts))]
 
-    counts = Counter(url for page in pages for url in candidates(page))
-    homes: defaultdict[str, list[Page]] = defaultdict(list)
-    for page in pages:
-        if counts[url := max(candidates(page), key=counts.__getitem__, default="")] >= frequency:
-            homes[url].append(page)
+    counts = Counter(url for address in addresses for url in candidates(address))
+    homes: defaultdict[str, list[int]] = defaultdict(list)
+    for row, address in enumerate(addresses):
+        if counts[url := max(candidates(address), key=counts.__getitem__, default="")] >= frequency:
+            homes[url].append(row)
     return (Unit(url, own) for url, own in sorted(homes.items()))
 
 
-def whole_site(pages: Sequence[Page], frequency: int) -> Iterator[Unit]:
+def whole_site(site: str, addresses: list[str], frequency: int) -> Iterator[Unit]:
     """For text patterns alone: only the site is looked at."""
-    if len(pages) >= frequency:
-        yield Unit(f"{pages[0].site}/**", list(pages))
+    if len(addresses) >= frequency:
+        yield Unit(f"{site}/**", range(len(addresses)))
 
 
-def _homes(rows: list[Row], pattern: list[str], frequency: int) -> Iterator[Unit]:
-    if len(rows) < frequency:
-        return
-    at = len(pattern)
-    if at < len(rows[0][1]):
-        values = [parts[at] for _, parts in rows]
-        words = {v: n for v, n in _frequent(values, frequency).items() if not (at and _DIGITS.search(v))}
-        if len(words) >= MANY_WORDS or sum(words.values()) < (1 - STRAY_SHARE) * len(rows):
-            words = {}
-        for value, own in _branches(rows, values, words, "*" if at else f"*.{rows[0][0].site}"):
-            yield from _homes(own, [*pattern, value], frequency)
-    elif any("*" in part for part in pattern):
-        yield _divided("/".join(pattern), rows, list(_sections(rows, pattern, 0, frequency)))
-    else:
-        yield from _by_query(rows, "/".join(pattern), frequency)
+URL_PATTERNS = {"home": home_patterns, "one-slot": one_slot_patterns, "none": whole_site}
 
 
-def _sections(rows: list[Row], pattern: list[str], at: int, frequency: int) -> Iterator[Section]:
-    """Fill a pattern's slots, from `at` on, with their frequent values and forms."""
-    if len(rows) < frequency:
-        return
-    if at == len(pattern):
-        yield "/".join(pattern), [page for page, _ in rows]
-    elif "*" not in pattern[at]:
-        yield from _sections(rows, pattern, at + 1, frequency)
-    else:
-        forms, frequent = _forms([parts[at] for _, parts in rows], at > 0, frequency)
-        for value, own in _branches(rows, forms, frequent, pattern[at]):
-            yield from _sections(own, [*pattern[:at], value, *pattern[at + 1 :]], at + 1, frequency)
+class _Level:
+    """A site's addresses of one depth. The first column has their hosts, and the others their segments."""
+
+    def __init__(self, site: str, addresses: list[str], columns: list[list[str]], frequency: int) -> None:
+        self._site, self._addresses, self._columns, self._frequency = site, addresses, columns, frequency
+
+    def units(self) -> Iterator[Unit]:
+        rows: Rows = range(len(self._addresses))
+        if len(self._columns) == 1:  # The home page is the parent of all.
+            rows = [row for row in rows if self._addresses[row] != self._site]
+        return self._homes(rows, [])
+
+    def _homes(self, rows: Rows, pattern: list[str]) -> Iterator[Unit]:
+        if len(rows) < self._frequency:
+            return
+        if (at := len(pattern)) < len(self._columns):
+            values = take(self._columns[at], rows)
+            words = {
+                v: n for v, n in frequent(values, self._frequency).items() if not (at and _DIGIT.search(v))
+            }
+            if len(words) >= MANY_WORDS or sum(words.values()) < (1 - STRAY_SHARE) * len(rows):
+                words = {}
+            for value, own in branches(rows, values, words, "*" if at else f"*.{self._site}"):
+                yield from self._homes(own, [*pattern, value])
+        elif any("*" in part for part in pattern):
+            yield _divided("/".join(pattern), rows, list(self._sections(rows, pattern, 0)))
+        else:
+            yield from self._by_query(rows, "/".join(pattern))
+
+    def _sections(self, rows: Rows, pattern: list[str], at: int) -> Iterator[Section]:
+        """Fill a pattern's slots, from `at` on, with their frequent values and forms."""
+        if len(rows) < self._frequency:
+            return
+        if at == len(pattern):
+            yield "/".join(pattern), rows
+        elif "*" not in pattern[at]:
+            yield from self._sections(rows, pattern, at + 1)
+        else:
+            forms, named = _forms(take(self._columns[at], rows), at > 0, self._frequency)
+            for value, own in branches(rows, forms, named, pattern[at]):
+                yield from self._sections(own, [*pattern[:at], value, *pattern[at + 1 :]], at + 1)
+
+    def _by_query(self, rows: Rows, path: str) -> Iterator[Unit]:
+        """Where the path is fixed, the slot is the parameter with most values. The others make sections."""
+        shapes, variety = _shapes([address.partition("?")[2] for address in take(self._addresses, rows)])
+        slot_of, form_of = {}, {}
+        for shape in set(shapes):
+            query = dict(parameter.partition("=")[::2] for parameter in shape.split("&"))
+            slot_of[shape] = slot = max(query, key=variety.__getitem__)
+            form_of[shape] = "&".join(
+                f"{name}={value}"
+                for name, value in query.items()
+                if name != slot and variety[name] <= FEW_VALUES
+            )
+        slots = list(map(slot_of.__getitem__, shapes))
+        names = [name for name in frequent(slots, self._frequency) if variety[name] > 1]
+        for slot, places in branches(range(len(rows)), slots, names, ""):
+            if len(places) >= self._frequency:
+                url, own = f"{path}?{slot}=*" if slot else path, take(rows, places)
+                forms = list(map(form_of.__getitem__, take(shapes, places)))
+                parts = branches(own, forms, frequent(forms, self._frequency), "")
+                yield _divided(url, own, [(f"{url}&{form}", part) for form, part in parts if form and slot])
 
 
-def _forms(values: list[str], in_path: bool, frequency: int) -> tuple[list[str], dict[str, int]]:
+def _forms(values: list[str], in_path: bool, frequency: int) -> tuple[list[str], list[str]]:
     """Return the form of each value of a slot, and the forms that make sections."""
-    forms = _DIGITS.sub("#", "\n".join(values)).split("\n") if in_path else values
+    forms = forms_of(values) if in_path else values
     # A slug such as `the-bank-#` repeats its title's words. Its pages would seem to share a template.
-    frequent = {form: n for form, n in _frequent(forms, frequency).items() if not _NUMBERED_SLUG.search(form)}
-    if in_path and not frequent:
+    counts = {form: n for form, n in frequent(forms, frequency).items() if not _NUMBERED_SLUG.search(form)}
+    if in_path and not counts:
         # In /movie-up and /actor-ed-asner, a slug's first word stands for a folder.
         tried = values[:: len(values) // SLUGS_TRIED + 1]
         words = Counter([value.partition("-")[0] for value in tried if "-" in value])
         if sum(n for _, n in words.most_common(MANY_WORDS)) >= (1 - STRAY_SHARE) * len(tried):
             forms = [value.partition("-")[0] + "-*" for value in values]
-            frequent = {
+            counts = {
                 form: n for form, n in Counter(forms).items() if n >= frequency and form.count("*") == 1
             }
-    if len(values) in frequent.values():
-        return forms, {}
-    return forms, dict(sorted(frequent.items(), key=lambda item: (-item[1], item[0]))[:MAX_SECTIONS])
+    if len(values) in counts.values():
+        return forms, []
+    return forms, sorted(counts, key=lambda form: (-counts[form], form))[:MAX_SECTIONS]
 
 
-def _by_query(rows: list[Row], path: str, frequency: int) -> Iterator[Unit]:
-    """Where the path is fixed, the slot is the parameter with most values. The others make sections."""
-    queries = [
-        dict(p.partition("=")[::2] for p in page.address.partition("?")[2].split("&")) for page, _ in rows
-    ]
-    variety = Counter(name for name, _ in {item for query in queries for item in query.items()})
-    slots = [max(query, key=variety.__getitem__) for query in queries]
-    names = {name: n for name, n in _frequent(slots, frequency).items() if variety[name] > 1}
-    for slot, own in _branches(list(zip(rows, queries, strict=True)), slots, names, ""):
-        if len(own) >= frequency:
-            url = f"{path}?{slot}=*" if slot else path
-            forms = [
-                "&".join(f"{n}={v}" for n, v in q.items() if n != slot and variety[n] <= FEW_VALUES)
-                for _, q in own
-            ]
-            parts = _branches([row[0] for row, _ in own], forms, _frequent(forms, frequency), "")
-            sections = [(f"{url}&{form}", pages) for form, pages in parts if form and slot]
-            yield _divided(url, [row for row, _ in own], sections)
+def _shapes(queries: list[str]) -> tuple[list[str], Counter[str]]:
+    """Return the queries without the values of their most varied parameters, and each parameter's variety."""
+    parameters = "&\n&".join(queries).split("&")
+    different = list({*parameters} - {"\n"})
+    names = [parameter.partition("=")[0] for parameter in different]
+    variety = Counter(names)
+    plain = {whole: name for whole, name in zip(different, names, strict=True) if variety[name] > FEW_VALUES}
+    return "&".join(map(plain.get, parameters, parameters)).split("&\n&"), variety
 
 
-def _frequent(values: list[str], frequency: int) -> dict[str, int]:
-    return {value: n for value, n in Counter(values).items() if n >= frequency and value and "*" not in value}
-
-
-def _branches(
-    rows: list[T], values: list[str], frequent: dict[str, int], other: str
-) -> list[tuple[str, list[T]]]:
-    """Group rows by their value. Those whose value is not frequent go under `other`."""
-    if not frequent or len(rows) in frequent.values():
-        return [(next(iter(frequent), other), rows)]
-    branches: dict[str, list[T]] = {value: [] for value in [*sorted(frequent), other]}
-    rest = branches[other]
-    for row, value in zip(rows, values, strict=True):
-        branches.get(value, rest).append(row)
-    return list(branches.items())
-
-
-def _divided(url: str, rows: list[Row], sections: list[Section]) -> Unit:
+def _divided(url: str, rows: Rows, sections: list[Section]) -> Unit:
     """Order a pattern's pages so that each of its largest sections is a range."""
-    unit = Unit(url, [])
+    ordered, ranges = list[int](), []
     narrower = [
-        section for section in sections if section[0] != url and len(section[1]) < ALL_BUT_STRAYS * len(rows)
+        (name, own) for name, own in sections if name != url and len(own) < ALL_BUT_STRAYS * len(rows)
     ]
-    for name, pages in sorted(narrower, key=lambda section: -len(section[1]))[:MAX_SECTIONS]:
-        unit.sections.append((name, len(unit.pages), len(unit.pages) + len(pages)))
-        unit.pages += pages
-    placed = {page.address for page in unit.pages}
-    unit.pages += [page for page, _ in rows if page.address not in placed]
-    return unit
+    for name, own in sorted(narrower, key=lambda section: -len(section[1]))[:MAX_SECTIONS]:
+        ranges.append((name, len(ordered), len(ordered) + len(own)))
+        ordered += own
+    return Unit(url, [*ordered, *filterfalse(set(ordered).__contains__, rows)] if ranges else rows, ranges)

@@ -1,9 +1,8 @@
 """The slots of a URL pattern: the regular expressions that fit their fillers, and the names that they spell."""
 
 import re
-from collections.abc import Sequence
 
-from streamnem.core.pages import Page
+from streamnem.core.sites.url_parts import by_depth, paths_of
 
 # From the narrowest to the widest.
 _SHAPES = [re.compile(shape) for shape in (r"\d+", r"[a-z]+", r"[a-z\d]+", r"[a-z\d-]+", r"[\w-]+")]
@@ -14,8 +13,8 @@ _PARTS = bytes.maketrans(b".=?&", b"////")
 class Slugs:
     """The letters in each part of some pages' addresses: `/film/17-up.html` spells "Up"."""
 
-    def __init__(self, pages: Sequence[Page]) -> None:
-        joined = "/\n/".join(page.address for page in pages).lower().encode()
+    def __init__(self, addresses: list[str]) -> None:
+        joined = "/\n/".join(addresses).lower().encode()
         self._letters = (b"/%b/" % joined.translate(_PARTS, _NOT_LETTERS)).split(b"\n")
 
     def spell(self, rows: list[int], names: list[str]) -> list[bool]:
@@ -24,14 +23,16 @@ class Slugs:
         return [part in letters[row] for row, part in zip(rows, parts, strict=False)]
 
 
-def url_regex(url: str, pages: Sequence[Page]) -> str:
+def url_regex(url: str, addresses: list[str]) -> str:
     """Return an expression that matches the whole address of pages like these."""
     if url.endswith("/**"):
         return ".+"
     path, _, query = url.partition("?")
-    rows = [page.address.partition("?")[0].split("/") for page in pages] if "*" in path else []
+    levels = [columns for _, columns in by_depth(paths_of(addresses))] if "*" in path else []
     parts = [
-        _slot([row[at] for row in rows if at < len(row)]) if part == "*" else _literal(part)
+        _slot([filler for columns in levels if at < len(columns) for filler in columns[at]])
+        if part == "*"
+        else _literal(part)
         for at, part in enumerate(path.split("/"))
     ]
     wanted = "".join(rf"(?=.*[?&]{_literal(parameter)}(?:&|$))" for parameter in query.split("&") if query)
@@ -40,8 +41,9 @@ def url_regex(url: str, pages: Sequence[Page]) -> str:
 
 def _slot(fillers: list[str]) -> str:
     extension = "".join(fillers[0].rpartition(".")[1:]) if fillers and "." in fillers[0] else ""
-    extension = extension if all(filler.endswith(extension) for filler in fillers) else ""
-    stems = "".join(filler.removesuffix(extension) for filler in fillers)
+    joined = "\n".join(fillers) + "\n"
+    extension = extension if joined.count(f"{extension}\n") == len(fillers) else ""
+    stems = joined.replace(f"{extension}\n", "")
     return next((s.pattern for s in _SHAPES if s.fullmatch(stems)), "[^/?]+") + re.escape(extension)
 
 
