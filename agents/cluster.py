@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.producer.message_accumulator import BatchBuilder
 
 from streamnem.agents.connection import PREFIX, Connection, connection_to
 from streamnem.agents.fetching import mend_fetcher
-from streamnem.agents.topics import Topic
+from streamnem.agents.topics import Topic, holds_packed_values
 from streamnem.errors import StreamnemError
 from streamnem.tables.worker_pieces import Record
 
@@ -62,10 +63,10 @@ class Cluster:
 
     async def send(self, topic: str, records: Iterable[Record], partition: int = 0) -> int:
         """Return once all replicas in sync have the records, with the offset of the first."""
-        batches = [self.producer.create_batch()]
+        batches = [self._new_batch(topic)]
         for key, value in records:
             while batches[-1].append(key=key, value=value, timestamp=None) is None:
-                batches.append(self.producer.create_batch())
+                batches.append(self._new_batch(topic))
         if not batches[0].record_count():
             return -1
         sent = [await self.producer.send_batch(batch, topic, partition=partition) for batch in batches]
@@ -117,6 +118,11 @@ class Cluster:
         await self.admin.delete_records(
             {TopicPartition(topic, p): RecordsToDelete(o) for p, o in offsets.items()}
         )
+
+    def _new_batch(self, topic: str) -> BatchBuilder:
+        if holds_packed_values(topic):
+            return BatchBuilder(BATCH_BYTES, compression_type=0)
+        return self.producer.create_batch()
 
     async def _describe(self, topic: str) -> Topic:
         (answer,) = await self.admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])

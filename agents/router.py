@@ -12,17 +12,18 @@ from contextlib import suppress
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
 from msgspec import json, structs
 
+from streamnem.agents.fetching import bare_records
 from streamnem.agents.pacing import is_backlog
-from streamnem.agents.routing import batches, read_pages
+from streamnem.agents.routing import Fetched, batches
 from streamnem.agents.session import Session
-from streamnem.core.pages import Page
+from streamnem.tables.blocks import Packer
 from streamnem.tables.worker_pieces import Record
 from streamnem.tables.worker_sites import Progress
 
 LINGER_SECONDS = 0.25  # How long a page may wait for others to share its batch.
 BACKLOG_LINGER_SECONDS = 1.0  # Larger blocks cost less, and these pages are late anyway.
 BATCH_PAGES = 100_000
-MESSAGES_AT_ONCE = 1000  # Queries wait while these are read.
+MESSAGES_AT_ONCE = 2000  # Queries wait while these are read.
 BYTES_ON_THE_LOOP = 500_000
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
         timeout_ms = int(self._session.options.session_timeout * 1000)
         consumer = self._cluster.consumer(
             group_id=self._group,
+            value_deserializer=bare_records,
             session_timeout_ms=timeout_ms,
             heartbeat_interval_ms=min(timeout_ms // 4, 1000),
         )
@@ -82,24 +84,25 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
             if (lost := first - self._read[where].offset) > 0:
                 log.warning(f"Retention dropped {lost:,} messages of {where.topic}/{where.partition} unread.")
 
-    async def _gather(self, consumer: AIOKafkaConsumer) -> tuple[list[Page], list[Record]]:
-        pages: list[Page] = []
+    async def _gather(self, consumer: AIOKafkaConsumer) -> tuple[Packer, list[Record]]:
+        pages = Packer()
         rejected: list[Record] = []
         behind = is_backlog(self._read.values())
         deadline = time.monotonic() + (BACKLOG_LINGER_SECONDS if behind else LINGER_SECONDS)
-        while len(pages) + len(rejected) < BATCH_PAGES and (left := deadline - time.monotonic()) > 0:
+        while pages.count + len(rejected) < BATCH_PAGES and (left := deadline - time.monotonic()) > 0:
             fetched = await consumer.getmany(
                 timeout_ms=min(left, LINGER_SECONDS) * 1000, max_records=MESSAGES_AT_ONCE
             )
             if self._rebalanced:
-                return [], []
+                return Packer(), []
             for where, records in fetched.items():
-                job = records, self._read[where]
-                small = sum(record.serialized_value_size for record in records) < BYTES_ON_THE_LOOP
+                new, before = Fetched(where, records), self._read[where]
                 good, bad, self._read[where] = (
-                    read_pages(*job) if small else await asyncio.to_thread(read_pages, *job)
+                    new.read(before)
+                    if new.size < BYTES_ON_THE_LOOP
+                    else await asyncio.to_thread(new.read, before)
                 )
-                pages += good
+                pages.add(good)
                 rejected += bad
             if not fetched:
                 break
@@ -107,7 +110,7 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
         self._read = {where: await _located(consumer, where, own) for where, own in self._read.items()}
         return pages, rejected
 
-    async def _route(self, pages: list[Page], rejected: list[Record]) -> None:
+    async def _route(self, pages: Packer, rejected: list[Record]) -> None:
         topics = self._session.topics
         moved = {w.partition: progress for w, progress in self._read.items() if progress != self._sent.get(w)}
         await self._cluster.send(topics.rejected, rejected)

@@ -66,6 +66,11 @@ class Topics:
         ]
 
 
+def holds_packed_values(topic: str) -> bool:
+    """Tell whether a topic's values are compressed already, so that Kafka's compression would only cost."""
+    return topic.endswith((".batches", "-changelog", ".results"))
+
+
 def pages_topic(name: str, partitions: int = PARTITIONS) -> Topic:
     """The broker's clock dates the pages that have no time, so that crawlers need not agree on one."""
     return Topic(name, partitions, _KEPT | {"message.timestamp.type": "LogAppendTime"})

@@ -83,7 +83,9 @@ def by_streamnem(path: Path) -> int:
 
 
 def as_messages(path: Path) -> int:
-    return len(read_messages(((line, 0) for line in path.read_bytes().splitlines()), Rejects()))
+    lines = path.read_bytes().splitlines()
+    fetches = (lines[at : at + 1000] for at in range(0, len(lines), 1000))
+    return sum(len(read_messages(some, range(1, len(some) + 1), print)) for some in fetches)
 
 
 def by_usual_libraries(path: Path) -> int:

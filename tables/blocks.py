@@ -1,16 +1,18 @@
 """Pages on their way to a site miner: packed by bucket, the fixed share of sites that a site belongs to."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from xxhash import xxh32_intdigest
 
 from streamnem.core.pages import Page
-from streamnem.tables.encoding import pack, unpack
+from streamnem.tables.encoding import pack_encoded, unpack
 
 # Part of the stored format. A bucket is never split, so this also bounds the number of site miners.
 BUCKETS = 256
+
+_encoder = msgpack.Encoder()
 
 
 class Block(Struct, frozen=True, array_like=True, gc=False):
@@ -27,12 +29,36 @@ def bucket_of(site: str) -> int:
     return xxh32_intdigest(site.encode()) % BUCKETS
 
 
+class Packer:
+    """Gathers pages into blocks. It encodes each as it comes, which costs half as much as doing so later."""
+
+    def __init__(self) -> None:
+        self._buckets: list[list[bytes]] = [[] for _ in range(BUCKETS)]
+        self.count = 0
+
+    def add(self, pages: Sequence[Page]) -> None:
+        buckets, encode = self._buckets, _encoder.encode
+        for page in pages:
+            buckets[bucket_of(page.site)].append(encode(page))
+        self.count += len(pages)
+
+    def blocks(self, limit: int = sys.maxsize) -> list[Block]:
+        """Return a block for each bucket that has pages, or several where one would pass `limit` bytes."""
+        return [
+            Block(bucket, data)
+            for bucket, pages in enumerate(self._buckets)
+            if pages
+            for data in _packed(pages, limit)
+        ]
+
+
 def pack_pages(pages: Iterable[Page]) -> list[Block]:
     """Return one block for each bucket that has pages."""
-    sites: defaultdict[str, list[Page]] = defaultdict(list)
-    for page in pages:
-        sites[page.site].append(page)
-    buckets: defaultdict[int, list[Page]] = defaultdict(list)
-    for site, own in sites.items():
-        buckets[bucket_of(site)] += own
-    return [Block(bucket, pack(own, quickly=True)) for bucket, own in buckets.items()]
+    packer = Packer()
+    packer.add(list(pages))
+    return packer.blocks()
+
+
+def _packed(pages: list[bytes], limit: int) -> list[bytes]:
+    data, half = pack_encoded(pages), len(pages) // 2
+    return [data] if len(data) <= limit else _packed(pages[:half], limit) + _packed(pages[half:], limit)

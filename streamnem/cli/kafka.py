@@ -159,7 +159,7 @@ def replay(app: str, new: str, since: str | None, partitions: int | None, **opti
     if new == app:
         raise click.BadParameter("must differ from --app.", param_hint="--to")
     try:
-        since_ms = nanoseconds(since or "", 0) // 1_000_000
+        since_ms = (nanoseconds(since or "") or 0) // 1_000_000
     except BadRecord as error:
         raise click.BadParameter(f"{error}.", param_hint="--from") from error
     old, topics = Topics(app), Topics(new)

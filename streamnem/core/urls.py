@@ -1,17 +1,14 @@
 """What a URL stands for: a site, and the address that all spellings of one page share."""
 
 import re
-from functools import cache
 from ipaddress import IPv6Address
-from typing import TYPE_CHECKING
+from itertools import filterfalse
 from urllib.parse import quote, unquote
 
+from streamnem.core.suffixes import suffix_size
 from streamnem.errors import StreamnemError
 
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
-
-HOSTS_REMEMBERED = 200_000
+HOSTS_REMEMBERED = 20_000
 LONGEST_HOST = 254
 
 _URL = re.compile(
@@ -20,22 +17,42 @@ _URL = re.compile(
     r"(?P<path>[/\\][^?#]*)?(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?",
     re.IGNORECASE | re.DOTALL,
 )
-# Most URLs need nothing done to their path, and saying so takes a tenth of the time.
-_PLAIN_URL = re.compile(r"https?://([a-z0-9.-]++)((?:/[\w~,+@:!'()=&-][\w~,+@:!'()=&.-]*+)*+)/?", re.ASCII)
-_HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
-_MIRROR = re.compile(r"www\d?|m")
+# Most URLs have nothing to decode, escape or clean, and saying so takes a tenth of the time.
+_PLAIN_SEGMENT = r"/[A-Za-z0-9_~,+@:!'()=&-][A-Za-z0-9_~,+@:!'()=&.-]*+"
+_PLAIN_PARAMETER = r"[A-Za-z0-9_.-]++(?:=[A-Za-z0-9_~,+:/.-]++)?+"
+_PLAIN_URL_OR_LINE = re.compile(
+    rf"https?://([a-z0-9.-]++)((?:{_PLAIN_SEGMENT})*+)/?+"
+    rf"(?:\n|(?:\?({_PLAIN_PARAMETER}(?:&{_PLAIN_PARAMETER})*+))?+(?:#(?![!/])[!-?A-~]*+)?+\n)|.*+\n"
+)
+_HOST = re.compile(r"[a-z0-9_-]{1,63}+(?:\.[a-z0-9_-]{1,63}+)*+")
+_MIRRORS = frozenset({"m", "www", *(f"www{digit}" for digit in range(10))})
 _CREDENTIALS = re.compile(r"(^(?:[A-Za-z]+:)?[/\\]++|://)[^/\\?#]*@")
 _SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/;]*", re.IGNORECASE)
 _TRACKING = re.compile(
-    r"utm_.*|spm|spm_id_from|scm|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid"
+    r"(?:utm_.*|spm|spm_id_from|scm|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid"
     r"|srsltid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|ref_|ref_src|vd_source"
-    r"|jsessionid|phpsessid|aspsessionid.*|cfid|cftoken",
+    r"|jsessionid|phpsessid|aspsessionid.*|cfid|cftoken)(?:=|\Z)",
     re.IGNORECASE,
 )
 _KEPT_ESCAPED_IN_PATH = re.compile(r"[%/\\?#;\"<>{}]|[^!-~\w]")
 _KEPT_ESCAPED_IN_QUERY = re.compile(r"[%&=+#\"<>{}]|[^ -~\w]")
 
-_hosts: dict[str, tuple[str, str]] = {}
+
+class _Hosts(dict[str, tuple[str, str]]):
+    """Each host as it is spelt, with its site and its uniform name. Both are empty if it is no host."""
+
+    def __missing__(self, spelt: str) -> tuple[str, str]:
+        try:
+            found = _site_and_host(spelt)
+        except ValueError:
+            return "", ""
+        if len(self) >= HOSTS_REMEMBERED:
+            self.clear()
+        self[spelt] = found
+        return found
+
+
+_hosts = _Hosts()
 
 
 def locate(url: str) -> tuple[str, str]:
@@ -44,16 +61,31 @@ def locate(url: str) -> tuple[str, str]:
     >>> locate("HTTP://www.Films.example:80/film/17/?utm_source=x&tab=cast#top")
     ('films.example', 'films.example/film/17?tab=cast')
     """
-    return locate_plain(url) or _locate_thoroughly(url)
+    parts = _URL.fullmatch(url)
+    if not parts:
+        raise ValueError("not a web URL")
+    host, port, path, query, fragment = parts.groups("")
+    site, host = _hosts[host]
+    if not site:
+        raise ValueError("not a host name")
+    if port and int(port) not in (80, 443):
+        host = f"{host}:{int(port)}"
+    if fragment.startswith(("!", "/")):
+        route, _, route_query = fragment.removeprefix("!").partition("?")
+        path, query = f"{path}/{route}", f"{query}&{route_query}"
+    return site, host + _uniform_path(path) + (query and _uniform_query(query))
 
 
-def locate_plain(url: str) -> tuple[str, str] | None:
-    """Do what `locate` does for a URL that is only a host and a plain path. Return `None` for any other."""
-    if plain := _PLAIN_URL.fullmatch(url):
-        host, path = plain.groups()
-        site, host = _hosts.get(host) or _learn_host(host)
-        return site, host + path
-    return None
+def locate_plain(urls: list[str]) -> list[tuple[str, str]]:
+    """Do what `locate` does for each URL that is plain ASCII with no credentials. Any other gets no site."""
+    found = _PLAIN_URL_OR_LINE.findall("\n".join([*urls, ""]))
+    if len(found) > len(urls):
+        return locate_plain(["" if "\n" in url else url for url in urls])
+    return [
+        (site, host + path + _query_of(query.split("&")) if query else host + path)
+        for spelt, path, query in found
+        for site, host in [_hosts[spelt]]
+    ]
 
 
 def site_of(typed: str) -> str:
@@ -72,21 +104,6 @@ def without_credentials(url: str) -> str:
     return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
 
 
-def _locate_thoroughly(url: str) -> tuple[str, str]:
-    parts = _URL.fullmatch(url)
-    if not parts:
-        raise ValueError("not a web URL")
-    host, port, path, query, fragment = parts.groups("")
-    site, host = _hosts.get(host) or _learn_host(host)
-    if port and int(port) not in (80, 443):
-        host = f"{host}:{int(port)}"
-    if fragment.startswith(("!", "/")):
-        route, _, route_query = fragment.removeprefix("!").partition("?")
-        path, query = f"{path}/{route}", f"{query}&{route_query}"
-    query = query and _uniform_query(query)
-    return site, host + _uniform_path(path) + (query and f"?{query}")
-
-
 def _uniform_path(path: str) -> str:
     segments = [""]
     for spelt in _SESSION.sub("", path).replace("\\", "/").split("/"):
@@ -103,9 +120,14 @@ def _uniform_query(query: str) -> str:
     for parameter in query.replace("+", " ").split("&"):
         name, _, value = parameter.partition("=")
         name, value = _uniform(name, _KEPT_ESCAPED_IN_QUERY), _uniform(value, _KEPT_ESCAPED_IN_QUERY)
-        if (name or value) and not _TRACKING.fullmatch(name):
+        if name or value:
             parameters.append(f"{name}={value}" if value else name)
-    return "&".join(sorted(parameters)).replace(" ", "+")
+    return _query_of(parameters).replace(" ", "+")
+
+
+def _query_of(parameters: list[str]) -> str:
+    kept = sorted(filterfalse(_TRACKING.match, parameters))
+    return "?" + "&".join(kept) if kept else ""
 
 
 def _uniform(part: str, kept_escaped: re.Pattern[str]) -> str:
@@ -119,13 +141,6 @@ def _escape(character: re.Match[str]) -> str:
     return quote(character[0], safe="", errors="surrogateescape")
 
 
-def _learn_host(spelt: str) -> tuple[str, str]:
-    if len(_hosts) >= HOSTS_REMEMBERED:
-        _hosts.clear()
-    found = _hosts[spelt] = _site_and_host(spelt)
-    return found
-
-
 def _site_and_host(spelt: str) -> tuple[str, str]:
     if spelt.startswith("["):
         host = f"[{IPv6Address(spelt[1:-1].partition('%')[0])}]"
@@ -134,17 +149,17 @@ def _site_and_host(spelt: str) -> tuple[str, str]:
     labels = host.split(".")
     if labels[-1].isdigit():
         return host, host
-    # An unknown suffix, which tldextract gives as empty, is one label.
-    size = _extractor().extract_str(host).suffix.count(".") + 2
-    site = labels[-size:]
-    below = [label for label in labels[:-size] if not _MIRROR.fullmatch(label)]
-    return ".".join(site), ".".join(below + site)
+    size = suffix_size(labels) + 1
+    if len(labels) <= size:
+        return host, host
+    site = ".".join(labels[-size:])
+    return site, ".".join([*filterfalse(_MIRRORS.__contains__, labels[:-size]), site])
 
 
 def _ascii_host(spelt: str) -> str:
     if len(spelt) > LONGEST_HOST:  # Punycode takes quadratic time.
         raise ValueError("not a host name")
-    host = unquote(spelt).lower()
+    host = (unquote(spelt) if "%" in spelt else spelt).lower()
     if not host.isascii():
         import idna
 
@@ -154,10 +169,3 @@ def _ascii_host(spelt: str) -> str:
     if len(host) > LONGEST_HOST or not _HOST.fullmatch(host):
         raise ValueError("not a host name")
     return host
-
-
-@cache
-def _extractor() -> "TLDExtract":
-    from tldextract import TLDExtract
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from streamnem.drivers.settling import Progress
 from streamnem.errors import StreamnemError
 from streamnem.feeds import Chunk, Reject, Rejects, clean_chunk
-from streamnem.tables.blocks import Block, pack_pages
+from streamnem.tables.blocks import Block, Packer
 from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 from streamnem.tables.store import ERASE
@@ -46,6 +46,8 @@ def _jobs(chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
 
 
 def _pack_chunks(chunks: list[Chunk]) -> tuple[int, list[Block], list[Reject]]:
-    cleaned = [clean_chunk(chunk) for chunk in chunks]
-    pages = [page for own, _ in cleaned for page in own]
-    return len(pages), pack_pages(pages), [reject for _, own in cleaned for reject in own]
+    packer, rejected = Packer(), []
+    for pages, own in map(clean_chunk, chunks):
+        packer.add(pages)
+        rejected += own
+    return packer.count, packer.blocks(), rejected

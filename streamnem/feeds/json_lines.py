@@ -2,7 +2,8 @@
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -68,12 +69,24 @@ def parse_part(part: Lines | Parsed, columns: Columns) -> Parsed:
     return Parsed(records, numbers)
 
 
-def parse_public(data: bytes) -> Record | None:
-    """Return the record if `data` is exactly one, with only the documented keys."""
+def parse_objects(messages: Sequence[bytes]) -> list[Record | Unreadable | None]:
+    """Return the record of each message that is exactly one JSON object in UTF-8, and `None` for others."""
+    try:
+        return list(map(_public.decode, messages))
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return [_parse_object(data) for data in messages]
+
+
+def _parse_object(data: bytes) -> Record | Unreadable | None:
     try:
         return _public.decode(data)
+    except msgspec.ValidationError:
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            if len(data) <= MAX_RECORD_BYTES and isinstance(value := _any.decode(data), dict):
+                return record_of_json(value, USUAL_COLUMNS, data.count(b"[") + data.count(b"{"))
     except (msgspec.DecodeError, UnicodeDecodeError):
-        return None
+        pass
+    return None
 
 
 def record_of_json(value: object, columns: Columns, brackets: int) -> Record | Unreadable:

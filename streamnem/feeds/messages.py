@@ -1,8 +1,9 @@
 """Records that arrive as Kafka messages, HTTP bodies or Python objects, and pages written as such."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import count, repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import compress, count
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from streamnem.core.pages import Page
 from streamnem.errors import StreamnemError
 from streamnem.feeds.columns import USUAL_COLUMNS, Columns
 from streamnem.feeds.formats import text_parts
-from streamnem.feeds.json_lines import NOT_JSON, parse_part, parse_public
+from streamnem.feeds.json_lines import NOT_JSON, parse_objects, parse_part
 from streamnem.feeds.limits import LARGE_RECORD, MAX_RECORD_BYTES
 from streamnem.feeds.parts import in_parts
 from streamnem.feeds.records import Record, Unreadable, clean_records, record_of
@@ -41,18 +42,22 @@ def read_message(data: bytes, entered_ns: int, rejects: Rejects, source: str = "
 
 
 def read_messages(
-    messages: Iterable[tuple[bytes, int]], rejects: Rejects, source: str = "message"
+    messages: Sequence[bytes], entry_times: Sequence[int], keep: Callable[[int, Reject], object]
 ) -> list[Page]:
-    """Return what `read_message` does for every `(data, entered_ns)`, in any order, and faster."""
+    """Return what `read_message` does for every message and its time, in any order, and faster.
+
+    `keep` is given each bad record, with the position of its message.
+    """
+    parsed = parse_objects(messages)
+    records: list[Record | Unreadable] = list(filter(None, parsed))
     pages: list[Page] = []
-    records, entry_times = [], []
-    for data, entered_ns in messages:
-        if record := parse_public(data):
-            records.append(record)
-            entry_times.append(entered_ns)
-        else:
-            pages += read_message(data, entered_ns, rejects, source)
-    return pages + clean_records(records, repeat(1), entry_times, source, rejects)
+    if len(records) < len(parsed):
+        for at in (at for at, record in enumerate(parsed) if not record):
+            pages += read_message(messages[at], entry_times[at], Rejects(partial(keep, at)))
+        entry_times = list(compress(entry_times, parsed))
+    # The positions travel as line numbers.
+    rejects = Rejects(lambda reject: keep(reject.line, msgspec.structs.replace(reject, line=1)))
+    return pages + clean_records(records, compress(count(), parsed), entry_times, "message", rejects)
 
 
 def read_records(

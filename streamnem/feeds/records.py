@@ -1,8 +1,8 @@
 """The one way from a record, whatever its format, to a clean page."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, final
 from urllib.parse import quote, urljoin
 
 from msgspec import Struct
@@ -13,10 +13,12 @@ from streamnem.feeds.columns import Columns, find_columns
 from streamnem.feeds.limits import LONG_URL, MAX_URL
 from streamnem.feeds.rejects import BadRecord, Reject, Rejects, excerpt
 from streamnem.feeds.times import nanoseconds
-from streamnem.feeds.titles import clean_title
+from streamnem.feeds.titles import clean_title, clean_titles
 
 MOVED = frozenset({301, 308})
 GONE = frozenset({404, 410})
+# For fewer records than this, setting up the work on whole columns costs more than it saves.
+COLUMNS_FROM = 8
 
 _AROUND_URL = " \u200b\u200e\u200f\ufeff"
 _STATUS = re.compile(r"\s*(?:HTTP\S*\s)?([0-9]\.[0-9]+[eE]\+?0?2|[0-9]{3}|0)(?![0-9])")
@@ -32,6 +34,7 @@ class Record(Struct, gc=False):
     location: Any = None
 
 
+@final
 class Unreadable(Struct, gc=False):
     """What stands in the place of a record that could not be parsed."""
 
@@ -48,29 +51,68 @@ def record_of(fields: Mapping[Any, Any], columns: Columns) -> Record | Unreadabl
 
 
 def clean_records(
-    records: Iterable[Record | Unreadable],
+    records: Sequence[Record | Unreadable],
     lines: Iterable[int],
     entry_times: Iterable[int],
     source: str,
     rejects: Rejects,
 ) -> list[Page]:
     """Return the pages of `records`. Each has a line, and the version to use if it has no time of its own."""
-    pages = []
-    for record, line, entered_ns in zip(records, lines, entry_times, strict=False):
+
+    def thoroughly(record: Record | Unreadable, line: int, entered_ns: int) -> Page | None:
         if isinstance(record, Unreadable):
             rejects.add(Reject(record.reason, source, line, record.text))
-            continue
+            return None
         try:
-            if page := _page(record, entered_ns):
-                pages.append(page)
+            return _page(record, entered_ns)
         except BadRecord as error:
             rejects.add(Reject(str(error), source, line, _describe(record)))
-    return pages
+            return None
+
+    if len(records) < COLUMNS_FROM:
+        return list(filter(None, map(thoroughly, records, lines, entry_times)))
+    # Nearly every record is a fetched page with a plain URL. Those are cleaned a column at a time.
+    urls, titles, times = _columns(records)
+    versions = {time: _version(time) for time in set(times)}
+    rows = zip(
+        locate_plain(urls), urls, clean_titles(titles), times, records, lines, entry_times, strict=False
+    )
+    pages = [
+        Page(site, address, url, title, version)
+        if site and title and (version := versions[time] if time else entered_ns)
+        else thoroughly(record, line, entered_ns)
+        for (site, address), url, title, time, record, line, entered_ns in rows
+    ]
+    return list(filter(None, pages))
+
+
+def _columns(records: Sequence[Record | Unreadable]) -> tuple[list[str], list[str], list[str]]:
+    """Return the URLs, titles and times. All three are empty for a record that is not a usual page."""
+    blank = Record("", "")
+    usual = [
+        record
+        if type(record) is not Unreadable
+        and type(record.url) is type(record.title) is str
+        and (record.status is None or (type(record.status) is int and record.status == 200))
+        and len(record.url) <= MAX_URL
+        else blank
+        for record in records
+    ]
+    times = ["" if record.fetched_at is None else str(record.fetched_at) for record in usual]
+    return [record.url for record in usual], [record.title for record in usual], times
+
+
+def _version(time: str) -> int:
+    """Return 0 for a time that is blank or bad."""
+    try:
+        return nanoseconds(time) or 0
+    except BadRecord:
+        return 0
 
 
 def _page(record: Record, version: int) -> Page | None:
     """Return the record's page, or `None` if its status says nothing about the page."""
-    url, title = record.url, record.title
+    title = record.title
     status = 200 if record.status is None else _status(record.status)
     if status == 200:
         title = clean_title(title if type(title) is str else _text(title, "title"))
@@ -81,16 +123,13 @@ def _page(record: Record, version: int) -> Page | None:
     else:
         return None
     try:
-        place = locate_plain(url) if type(url) is str and len(url) <= MAX_URL else None
-        if not place:
-            url = _recorded_url(url)
-            place = locate(url)
+        place = locate(url := _recorded_url(record.url))
     except ValueError:
         raise BadRecord("not a web URL") from None
     if status in MOVED and _stays(url, record.location, place):
         return None
-    if record.fetched_at is not None:
-        version = nanoseconds(record.fetched_at, version)
+    if record.fetched_at is not None and (fetched := nanoseconds(str(record.fetched_at))) is not None:
+        version = fetched
     return Page(place[0], place[1], url, title, version)
 
 

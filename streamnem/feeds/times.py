@@ -3,15 +3,15 @@
 import re
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from streamnem.feeds.rejects import BadRecord
 
 BAD_TIME = "time not written as 2024-05-17T09:30:00Z or as a Unix time"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_USUAL_SIZE = len(
-    "2024-05-17T09:30:00Z"
-)  # Nearly every time is written so, and is read in a fifth of the time.
+# Nearly every time is written so, or by `iso_time`, and is read in a fifth of the time.
+_USUAL_TIME = re.compile(r"([0-9-]{10}T[0-9]{2}:[0-9]{2}:[0-9]{2})(?:\.([0-9]{1,9}))?Z")
 _SECOND = timedelta(seconds=1)
 _NUMBER = re.compile(r"[0-9]{9,19}(?:\.[0-9]{1,20})?")
 _FRACTION = re.compile(r"(?<=:[0-9]{2})[.,]([0-9]+)")
@@ -19,14 +19,14 @@ _SPREADSHEET_TIME = re.compile(r"([0-9]{4})/([0-9]{1,2})/([0-9]{1,2})(?: ([0-9]{
 _ARCHIVE_TIME = re.compile(r"(?:19|20)[0-9]{12}")
 
 
-def nanoseconds(time: object, if_blank: int) -> int:
-    """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in any unit."""
-    text = str(time).strip()
+def nanoseconds(written: str) -> int | None:
+    """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in any unit. A blank gives `None`."""
+    text = written.strip()
     if text in ("", "nan", "NaT"):
-        return if_blank
+        return None
     try:
-        if len(text) == _USUAL_SIZE and text[10] == "T" and text[-1] == "Z":
-            version = int(datetime.fromisoformat(text).timestamp()) * 10**9
+        if usual := _USUAL_TIME.fullmatch(text):
+            version = _usual_seconds(usual[1]) * 10**9 + int((usual[2] or "").ljust(9, "0"))
         elif _ARCHIVE_TIME.fullmatch(text):
             version = _from_iso(f"{text[:8]}T{text[8:]}")
         else:
@@ -41,6 +41,11 @@ def nanoseconds(time: object, if_blank: int) -> int:
 def iso_time(version: int) -> str:
     seconds, fraction = divmod(version, 10**9)
     return f"{(_EPOCH + seconds * _SECOND).isoformat()[:19]}.{fraction:09d}Z"
+
+
+@lru_cache(maxsize=64)  # Neighbours in a feed were often fetched in the same second.
+def _usual_seconds(text: str) -> int:
+    return int(datetime.fromisoformat(f"{text}Z").timestamp())
 
 
 def _from_number(text: str) -> int:

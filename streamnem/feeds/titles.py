@@ -1,8 +1,13 @@
 """Cleaning a title, or a name that is to be found in titles."""
 
 import re
+from contextlib import suppress
+from functools import cache
 from html import unescape
 from html.entities import html5
+
+import numpy as np
+from numpy.typing import NDArray
 
 from streamnem.feeds.limits import LONG_TITLE, MAX_TITLE
 from streamnem.feeds.rejects import BadRecord
@@ -39,6 +44,36 @@ def clean_title(title: str) -> str:
     if len(title) > MAX_TITLE:
         raise BadRecord(LONG_TITLE)
     return title
+
+
+def clean_titles(titles: list[str]) -> list[str]:
+    """Do what `clean_title` does for each, but give "" for one that it refuses."""
+    cleaned = titles.copy()
+    for row in _doubtful(titles):
+        cleaned[row] = ""
+        with suppress(BadRecord):
+            cleaned[row] = clean_title(titles[row])
+    return cleaned
+
+
+def _doubtful(titles: list[str]) -> set[int]:
+    """Return the rows that may need cleaning. Few do, and looking at all at once takes half the time."""
+    sizes = np.fromiter(map(len, titles), np.int64, len(titles))
+    if not len(titles) or sizes.max() > MAX_TITLE:
+        return set(range(len(titles)))
+    # With a space around each title, a space at either end of it is one of two in a row.
+    text = np.frombuffer(" ".join(["", *titles, ""]).encode("utf-32-le", "surrogatepass"), "<u4")
+    spaces = text == ord(" ")
+    doubts = _doubtful_characters().take(text[1:], mode="clip") | (spaces[1:] & spaces[:-1])
+    return set(np.searchsorted((sizes + 1).cumsum(), np.flatnonzero(doubts), "right").tolist())
+
+
+@cache
+def _doubtful_characters() -> NDArray[np.bool_]:
+    """Mark what is not printable, and what ends an entity. The last also stands for all beyond the table."""
+    marks = ~np.fromiter(map(str.isprintable, map(chr, range(0x10000))), np.bool_)
+    marks[ord(";")] = True
+    return marks
 
 
 def _decoded(title: str) -> str:

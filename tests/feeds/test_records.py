@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streamnem.feeds import Rejects, read_message, read_messages, read_records, write_pages
+from streamnem.feeds.records import COLUMNS_FROM
 from streamnem.feeds.titles import clean_title
 
 URL = "https://films.example/film/17"
@@ -162,9 +163,9 @@ def test_a_message_is_an_object_or_an_array(indent):
 
 
 def test_a_message_in_no_known_format_is_one_bad_record_and_an_empty_one_is_nothing():
-    rejects = Rejects()
-    assert read_messages([(b"hello\nworld", NOW), (b"", NOW), (b"\n", NOW)], rejects) == []
-    assert rejects.counts == {"not valid JSON": 1}
+    bad = {}
+    assert read_messages([b"", b"hello\nworld", b"\n"], [NOW] * 3, bad.__setitem__) == []
+    assert {at: reject.reason for at, reject in bad.items()} == {1: "not valid JSON"}
 
 
 def test_many_messages_at_once_give_what_each_gives_alone():
@@ -177,10 +178,41 @@ def test_many_messages_at_once_give_what_each_gives_alone():
         (b"[" + one, 90),
     ]
     together, alone = Rejects(), Rejects()
-    pages = read_messages(messages, together)
+    pages = read_messages(*zip(*messages, strict=True), lambda _, reject: together.add(reject))
     assert set(pages) == {page for message in messages for page in read_message(*message, alone)}
     assert sorted(page.version for page in pages) == [5, 70, 71, 80, 90]
     assert together.counts == alone.counts == {"not valid JSON": 1, "JSON array cut off": 1}
+
+
+ANY_RECORDS = st.fixed_dictionaries(
+    {
+        "url": st.sampled_from(
+            [URL, f"{URL}\n{URL}", f"{URL}?b=1&a#c", f" {URL}", "http://a..b/", URL * 300, None]
+        ),
+        "title": TITLES
+        | st.sampled_from(["Up", "", " ", "Up ", " Up", "U  p", "Up 😀", "a" * 2001, 1917, None]),
+    },
+    optional={
+        "status": st.sampled_from([200, 200.0, "200", 301, 404, 500, True]),
+        "fetched_at": st.sampled_from(
+            ["2024-05-17T09:30:00.5Z", "1970-01-01T00:00:00Z", 1715938200, "", "May"]
+        ),
+        "depth": st.integers(0, 3),
+    },
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(ANY_RECORDS, min_size=COLUMNS_FROM, max_size=2 * COLUMNS_FROM))
+def test_a_record_comes_to_the_same_among_many_as_alone(records):
+    messages, together, alone = [json.dumps(record).encode() for record in records], [], []
+    pages = read_messages(messages, range(len(messages)), lambda *bad: together.append(bad))
+    assert set(pages) == {
+        page
+        for at, data in enumerate(messages)
+        for page in read_message(data, at, Rejects(lambda reject, at=at: alone.append((at, reject))))
+    }
+    assert dict(together) == dict(alone)
 
 
 @settings(max_examples=500)

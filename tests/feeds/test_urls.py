@@ -1,8 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tldextract import TLDExtract
 
-from streamnem.core.urls import locate, site_of
+from streamnem.core.suffixes import suffix_size
+from streamnem.core.urls import locate, locate_plain, site_of
 from streamnem.errors import StreamnemError
 
 
@@ -107,6 +109,24 @@ def test_locating_an_address_again_changes_nothing(host, rest):
     assert address.isprintable() and " " not in address
 
 
-@given(HOSTS, st.text("ab/.~,+@:!'()=&-_"))
-def test_the_short_way_for_plain_urls_agrees_with_the_thorough_one(host, path):
-    assert locate(f"http://{host}/{path}") == locate(f"HTTP://{host}/{path}")
+PLAIN_PARTS = st.sampled_from(
+    [*"ab/.~,+@:!'()=&-_?#", "?a=1", "&a=1+", "&a=1-", "&b", "&UTM_a=1", "&spm", "&spma"]
+)
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.tuples(HOSTS, st.lists(PLAIN_PARTS | URL_PARTS, max_size=6).map("".join))))
+def test_the_short_way_for_plain_urls_agrees_with_the_thorough_one(parts):
+    urls = [*(f"http://{host}/{rest}" for host, rest in parts), "http://a.example/b/?d=1&c=2&utm_a=3#top"]
+    places = locate_plain(urls)
+    assert places[-1] == ("a.example", "a.example/b?c=2&d=1")
+    assert all(place == locate(url) for url, place in zip(urls, places, strict=True) if place[0])
+
+
+def test_every_public_suffix_is_read_as_tldextract_reads_it():
+    extract = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    for rule in extract.tlds:
+        labels = [x if x.isascii() else "xn--" + x.encode("punycode").decode() for x in rule.split(".")]
+        host = ".".join(labels).lstrip("!").replace("*", "any")
+        for spelt in (host, f"a.b.{host}", f"a.{host.partition('.')[2] or 'unknown'}"):
+            assert suffix_size(spelt.split(".")) == extract(spelt).suffix.count(".") + 1, spelt

@@ -5,6 +5,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from aiokafka import TopicPartition
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import msgpack
@@ -12,13 +13,18 @@ from msgspec import msgpack
 from streamnem.agents.board import Board, Settled, Standing
 from streamnem.agents.connection import connection_to
 from streamnem.agents.pacing import Pacing
-from streamnem.agents.routing import batches, read_pages
+from streamnem.agents.routing import Fetched, batches
 from streamnem.agents.topics import MESSAGE_BYTES
 from streamnem.core.pages import Page, latest
 from streamnem.errors import StreamnemError
+from streamnem.tables.blocks import Packer
 from streamnem.tables.state import open_state
 from streamnem.tables.worker_pieces import Assembler, pieces
 from streamnem.tables.worker_sites import Batch, PartitionedSites, Progress
+
+
+def read_pages(records, before):
+    return Fetched(TopicPartition("app.pages", 3), records).read(before)
 
 
 def messages(timestamps):
@@ -37,12 +43,21 @@ def test_the_last_record_wins_however_the_messages_are_fetched(timestamps, data)
     assert [page.title for page in latest(whole)] == [f"Take {len(records) - 1}a"]
 
 
+@pytest.mark.parametrize("timestamp", [None, 1_700_000_000_000_000_000])
+def test_a_message_with_no_usable_timestamp_follows_the_one_before(timestamp):
+    pages, _, end = read_pages(list(messages([1_700_000_000_000, timestamp])), Progress())
+    assert [page.title for page in latest(pages)] == ["Take 1a"]
+    assert end.clock // 1_000_000 == 1_700_000_000_000
+
+
 def test_a_huge_site_is_routed_in_messages_that_fit_and_only_the_last_tells_of_progress():
     random = Random(0)
     pages = [
         Page("films.example", f"films.example/{n}", "", random.randbytes(900).hex(), 1) for n in range(4000)
     ]
-    shares = batches(pages, {0: Progress(7)}, 3)
+    packer = Packer()
+    packer.add(pages)
+    shares = batches(packer, {0: Progress(7)}, 3)
     assert max(len(value) for share in shares for _, value in share) < MESSAGE_BYTES
     decoded = [[msgpack.decode(value, type=Batch) for _, value in share] for share in shares]
     assert [page for own in decoded for batch in own for b in batch.blocks for page in b.pages()] == pages
