@@ -36,6 +36,11 @@ class EvidenceTable:
         stored = self._store.get(EXAMPLES + key)
         return unpack(stored, Sources) if stored else Sources()
 
+    def stored(self, key: bytes) -> Report:
+        """Return a unit's evidence and pages, both of one moment."""
+        moment = self._store.snapshot()
+        return Report(key, b"", moment.get(READINGS + key) or b"", moment.get(EXAMPLES + key) or b"")
+
     def put(self, reports: Iterable[Report]) -> None:
         for report in reports:
             self._store.write(

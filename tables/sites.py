@@ -18,7 +18,7 @@ from streamnem.core.watch import Watch
 from streamnem.tables.blocks import BUCKETS, Block, bucket_of
 from streamnem.tables.digest import Backlog, BucketSummary, StoredSite, digest_bucket
 from streamnem.tables.encoding import number, unpack
-from streamnem.tables.evidence import Report
+from streamnem.tables.evidence import EvidenceTable, Report
 from streamnem.tables.indexes import SiteIndex, SiteNames
 from streamnem.tables.reports import Owed, OwedUnit, report_units
 from streamnem.tables.shelves import Shelf
@@ -116,7 +116,9 @@ class SiteTables:
                 wanted = list(islice(answers, len(names)))
                 mark = unit.mark + bytes(wanted) + by_hits
                 if (by_hits or any(wanted)) and reported.pop(unit.url.encode(), None) != mark:
-                    owed.units.append(OwedUnit(site, place, wanted, mark))
+                    owed.units.append(
+                        OwedUnit(number(bucket, 2) + unit.url.encode(), site, place, wanted, mark)
+                    )
             owed.retracted = list(reported)
             if owed.units or owed.retracted:
                 yield owed
@@ -174,6 +176,7 @@ class SiteTables:
         owed.sites = {
             site: self._stored(owed.bucket, site) for site in sorted({unit.site for unit in owed.units})
         }
+        owed.last = {unit.key: EvidenceTable(self._store).stored(unit.key) for unit in owed.units}
         return owed
 
     def _sites_in(self, bucket: int) -> list[str]:

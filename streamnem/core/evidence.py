@@ -17,14 +17,15 @@ Readings = NDArray[np.void]
 class Candidate(Struct, frozen=True, array_like=True):
     """A URL pattern and a text pattern, and what they extract together.
 
-    The URL pattern has so many `pages`. `found` has a reading for each that matches: its row, its name's
-    place in the unit's names, where the name lies in the folded title, and whether the URL spells it too.
-    `broad` is the place of the candidate whose narrower form this is, or its own. `generated_by` lists
-    the watched names that a window was cut around.
+    The URL pattern has so many `pages`, from the row `first` on. `found` has a reading for each that matches:
+    its row, its name's place in the unit's names, where the name lies in the folded title, and whether the
+    URL spells it too. `broad` is the place of the candidate whose narrower form this is, or its own.
+    `generated_by` lists the watched names that a window was cut around.
     """
 
     url: str
     url_regex: str
+    first: int
     pages: int
     text: TextPattern
     broad: int
@@ -37,14 +38,17 @@ class Candidate(Struct, frozen=True, array_like=True):
 
 
 class Sources(Struct, frozen=True, array_like=True):
-    """A unit's URLs and titles, one a line, from which a generation takes spellings and examples."""
+    """A unit's URLs and titles, one a line, from which a generation takes spellings and examples.
+
+    A title that is boilerplate is empty.
+    """
 
     urls: str = ""
     titles: str = ""
 
 
 class Evidence(Struct, frozen=True, array_like=True):
-    """`hashes` is the sorted array of the unit's names.
+    """`hashes` is the sorted array of the unit's names, which `aliases` share if that is set.
 
     `spellings` has the names themselves when contexts are windows, since those are watched as text.
     """
@@ -52,6 +56,7 @@ class Evidence(Struct, frozen=True, array_like=True):
     site: str
     hashes: bytes
     candidates: list[Candidate]
+    aliases: bool
     spellings: list[str] = []
 
     @property

@@ -51,8 +51,8 @@ class TextPattern(Struct, frozen=True, order=True, array_like=True):
         return sum(len(text) for kind, text in self.cuts if not kind.startswith("any"))
 
 
-def whole(titles: Sequence[str], rows: range) -> list[Span]:
-    return [(row, 0, size) for row in rows if (size := len(titles[row]))]
+def whole(titles: Sequence[str]) -> list[Span]:
+    return [(row, 0, size) for row, size in enumerate(map(len, titles)) if size]
 
 
 def narrow(titles: Sequence[str], spans: list[Span], cut: Cut) -> list[Span]:

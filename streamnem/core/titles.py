@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import compress, count
+from typing import TypeVar
 
 from streamnem.core.names import STRAY, fold
 from streamnem.core.text_patterns import Cut, Span, TextPattern, narrow, whole
+
+T = TypeVar("T")
 
 MAX_NAME = 200
 ROWS_AT_ONCE = 4_000
@@ -24,45 +26,30 @@ _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 class Titles:
     """The titles of some pages: folded, and also with each digit masked as 0."""
 
-    def __init__(self, titles: Sequence[str]) -> None:
-        self._titles = titles
-        self._rows = range(0)
+    def __init__(self, folded: Sequence[str], masked: Sequence[str]) -> None:
+        self.folded, self.masked = folded, masked
         self._spans: dict[tuple[tuple[Cut, ...], bool], list[Span]] = {}
 
-    def __len__(self) -> int:
-        return len(self._titles)
+    @staticmethod
+    def of(titles: Sequence[str]) -> "Titles":
+        folded = [title.lower() if title.isascii() else fold(title) for title in titles]
+        return Titles(folded, [title.encode().translate(_DIGITS).decode() for title in folded])
 
-    @cached_property
-    def folded(self) -> list[str]:
-        return [title.lower() if title.isascii() else fold(title) for title in self._titles]
-
-    @cached_property
-    def masked(self) -> list[str]:
-        return [title.encode().translate(_DIGITS).decode() for title in self.folded]
-
-    def read(self, pattern: TextPattern, rows: range) -> tuple[list[Span], list[str]]:
-        """Return where a pattern finds a name in these rows, and the names.
-
-        Patterns of one template begin with the same cuts, so those are remembered while the rows stay the same.
-        """
-        if rows != self._rows:
-            self._rows, self._spans = rows, {}
+    def read(self, pattern: TextPattern) -> tuple[list[Span], list[str]]:
+        """Return where a pattern finds a name, and the names."""
         spans, folded = self._after(pattern.cuts, pattern.any_digits), self.folded
         return spans, [folded[row][start:end].strip(STRAY) for row, start, end in spans]
 
     def _after(self, cuts: tuple[Cut, ...], any_digits: bool) -> list[Span]:
+        """Patterns of one template begin with the same cuts, so those are remembered."""
         if (cuts, any_digits) not in self._spans:
             titles = self.masked if any_digits else self.folded
-            spans = (
-                narrow(titles, self._after(cuts[:-1], any_digits), cuts[-1])
-                if cuts
-                else whole(titles, self._rows)
-            )
+            spans = narrow(titles, self._after(cuts[:-1], any_digits), cuts[-1]) if cuts else whole(titles)
             self._spans[cuts, any_digits] = spans
         return self._spans[cuts, any_digits]
 
 
-def pieces(rows: range) -> Iterator[range]:
+def pieces(rows: Sequence[T]) -> Iterator[Sequence[T]]:
     """Cut rows into pieces whose spans and names stay in the processor's cache."""
     return (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE))
 

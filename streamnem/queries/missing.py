@@ -157,7 +157,7 @@ def _search_titles(
 
 
 def _extracts(pattern: Pattern, page: Page, key: str) -> bool:
-    return key in map(name_key, Titles([page.title]).read(pattern.cuts, range(1))[1])
+    return key in map(name_key, Titles.of([page.title]).read(pattern.cuts)[1])
 
 
 def _holding(pages: list[Page], key: str) -> Iterator[tuple[Page, Example]]:

@@ -244,7 +244,7 @@ def test_any_titles_give_readings_that_lie_inside_them(middles, data):
         own = pages.only(unit.rows)
         lessons = study_unit(unit, own.titles, [True] * len(own), {}, True)
         templates = [(scope, template) for scope in unit.scopes for template in lessons[scope[0]].templates]
-        for candidate in template_evidence("a.example", own, templates, Settings()).candidates:
+        for candidate in template_evidence("a.example", own, templates, Settings())[0].candidates:
             for row, _, start, end, _ in candidate.readings.tolist():
                 assert example_of("", own.titles[row], start, end).name.strip()
 

@@ -37,12 +37,12 @@ class LiveMatcher:
 
     def _match_site(self, pages: list[Page], patterns: list[Pattern]) -> Iterable[Entity]:
         titles, claimed = (
-            Titles(without_boilerplate([p.address for p in pages], [p.title for p in pages])),
+            Titles.of(without_boilerplate([p.address for p in pages], [p.title for p in pages])),
             set(),
         )
         for pattern in patterns:
             fits = re.compile(pattern.url_regex).fullmatch
-            for (row, start, end), name in zip(*titles.read(pattern.cuts, range(len(pages))), strict=True):
+            for (row, start, end), name in zip(*titles.read(pattern.cuts), strict=True):
                 if (row, pattern.label) not in claimed and fits(pages[row].address) and plausible(name):
                     claimed.add((row, pattern.label))
                     example = example_of(pages[row].url, pages[row].title, start, end)

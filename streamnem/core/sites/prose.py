@@ -29,7 +29,7 @@ def prose_pattern(pilot: list[str]) -> TextPattern | None:
             if shortened(frame, end):  # Its first word may belong to the names.
                 return None
             cuts.append((end, frame))
-            spans = narrow(values, whole(values, range(len(values))), cuts[-1])
+            spans = narrow(values, whole(values), cuts[-1])
             values = [values[row][start:stop] for row, start, stop in spans]
     are_sentences = sum(1 for value in values if _SENTENCE.match(value)) >= SENTENCE_SHARE * len(values)
     return (

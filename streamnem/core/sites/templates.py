@@ -15,7 +15,7 @@ from streamnem.core.sites.separators import MOST, NEARLY_ALL, extended, separato
 from streamnem.core.text_patterns import Cut, Kind, Span, TextPattern, narrow, whole
 from streamnem.core.titles import plausible
 
-SAMPLE, SAMPLE_GROWTH, MAX_SAMPLE = 160, 50, 1000  # Titles learnt from: 160, and one in 50 of the rest.
+SAMPLE, SAMPLE_GROWTH, MAX_SAMPLE = 160, 50, 1000  # Titles learnt from: 160, and one more for every 50.
 FIELD_SAMPLE = 32  # Values by which a field is judged.
 LEAST_TITLES, LEAST_SHARE = 3, 0.015  # Fewer titles than either make no template.
 SOME = 0.1  # The share of titles that makes a mere word a narrower form, and of values that must differ.
@@ -71,7 +71,7 @@ class _Learner:
                     yield from filter(self._may_be_names, [bare])
 
     def _plain_fields(self) -> Iterator[Field]:
-        everything: Field = (), whole(self.titles, range(len(self.titles)))
+        everything: Field = (), whole(self.titles)
         framed = False
         for end in ENDS:
             for frame, count, own_template in self._frames(end):
