@@ -35,7 +35,8 @@ PAGES = [
 def derived(miner):
     entities, state = list(miner.entities()), miner._state
     reported = {key: (evidence, state.evidence.pages(key)) for key, evidence in state.evidence}
-    return entities, miner.patterns(), reported, state.sites.totals(), list(state.sites.pages())
+    stored = [(url, [(page.url, page.title) for page in pages]) for url, pages in state.sites.pages()]
+    return entities, miner.patterns(), reported, state.sites.totals(), stored
 
 
 @settings(max_examples=8)
