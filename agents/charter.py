@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from secrets import token_hex
 
 from aiokafka import ConsumerRecord
-from msgspec import Struct, field
+from msgspec import Struct, convert, field
 
 from streamnem.agents.cluster import Cluster
 from streamnem.agents.topics import PARTITIONS, Topics, check_own, check_pages, pages_topic
@@ -38,21 +38,36 @@ class FeedbackLog:
         self.edits: list[Edit] = []
         self.settings = Settings()
         self._assembler = Assembler()
+        self._waiting: list[ConsumerRecord] = []
 
     def add(self, records: Iterable[ConsumerRecord]) -> None:
+        """A replay writes its entries before its charter. They wait for it, since it says their format."""
         for record in records:
-            key, value = record.key or b"", record.value
-            if key.startswith(b"Charter"):
-                self.charter = self.charter or self._assembler.add(key, value, Charter)
-                if self.charter and self.charter.format != FORMAT:
-                    raise StreamnemError(
-                        f"The topic {record.topic} is of format {self.charter.format}, and this streamnem "
-                        f"reads format {FORMAT}. Upgrade streamnem, or use another --app."
-                    )
-            elif key.startswith(b"Settings"):
-                self.settings = self._assembler.add(key, value, Settings) or self.settings
-            elif key.startswith(b"Edit") and (edit := self._assembler.add(key, value, Edit)):
-                self.edits.append(edit)
+            if not (record.key or b"").startswith(b"Charter"):
+                self._waiting.append(record)
+            elif not self.charter:
+                self.charter = self._read_charter(record)
+        if self.charter:
+            waiting, self._waiting = self._waiting, []
+            for record in waiting:
+                self._read_entry(record.key or b"", record.value)
+
+    def _read_charter(self, record: ConsumerRecord) -> Charter | None:
+        fields = self._assembler.add(record.key, record.value, dict[str, object])
+        if fields and fields.get("format") != FORMAT:
+            app = record.topic.partition(".")[0]
+            raise StreamnemError(
+                f"The app {app} is of format {fields.get('format')}, and this streamnem reads format {FORMAT}. "
+                f"Use the release that made it, or another --app, or `streamnem drop --app {app}`, "
+                "which keeps the pages."
+            )
+        return convert(fields, Charter) if fields else None
+
+    def _read_entry(self, key: bytes, value: bytes) -> None:
+        if key.startswith(b"Settings"):
+            self.settings = self._assembler.add(key, value, Settings) or self.settings
+        elif key.startswith(b"Edit") and (edit := self._assembler.add(key, value, Edit)):
+            self.edits.append(edit)
 
 
 async def read_log(cluster: Cluster, topics: Topics) -> FeedbackLog:
@@ -95,10 +110,17 @@ async def found_app(
 
 async def _check_none_deleted(cluster: Cluster, topics: Topics, charter: Charter) -> None:
     """Made anew, a topic would lack what has been routed, and nothing would send that again."""
+    existing = await cluster.admin.list_topics()
+    missing = [topic.name for topic in topics.own() if topic.name not in existing]
+    if missing and await _has_run(cluster, topics, charter):
+        raise StreamnemError(
+            f"The app {topics.app} has lost the topics {', '.join(missing)}. "
+            f"Mine its pages again with: streamnem replay --app {topics.app} --to NEW"
+        )
+
+
+async def _has_run(cluster: Cluster, topics: Topics, charter: Charter) -> bool:
+    """Kafka forgets a group that has been idle for a week, so the board is asked too."""
     if topics.routers(charter.id) in await cluster.groups():
-        existing = await cluster.admin.list_topics()
-        if missing := [topic.name for topic in topics.own() if topic.name not in existing]:
-            raise StreamnemError(
-                f"The app {topics.app} has lost the topics {', '.join(missing)}. "
-                f"Mine its pages again with: streamnem replay --app {topics.app} --to NEW"
-            )
+        return True
+    return await cluster.exists(topics.board) and any((await cluster.ends(topics.board)).values())

@@ -86,7 +86,10 @@ class Replica:
         self._log.add(records)
         self.state.feedback.append(self._log.edits)
         self.state.settings = self._log.settings
+        forgotten = self.guidance.forgotten
         self._load_feedback()
+        if self.guidance.forgotten != forgotten:
+            self.state.rejects.delete_forgotten()
 
     def _load_feedback(self) -> None:
         self.guidance, self.settings = self.state.feedback.guidance(), self.state.settings

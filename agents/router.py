@@ -69,14 +69,16 @@ class Router(ConsumerRebalanceListener):  # type: ignore[misc]
                 await asyncio.sleep(0.1)
 
     async def _resume(self, consumer: AIOKafkaConsumer) -> None:
-        """Go back to what was committed."""
+        """Go back to what was committed. Kafka forgets that after an idle week, and then the board tells."""
         self._rebalanced, self._read, self._sent = False, {}, {}
         assigned = list(consumer.assignment())
         committed = await self._cluster.admin.list_consumer_group_offsets(self._group) if assigned else {}
         for where in assigned:
-            start = Progress(self._charter.start.get(where.partition, 0))
             if where in committed and committed[where].metadata:
                 start = json.decode(committed[where].metadata, type=Progress)
+            else:
+                start = self._session.replica.board.stored(where.partition, self._charter.partitions)
+                start = start if start.offset else Progress(self._charter.start.get(where.partition, 0))
             self._read[where] = start
             consumer.seek(where, start.offset)
         firsts = await self._cluster.probe.beginning_offsets(assigned) if assigned else {}

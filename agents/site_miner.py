@@ -89,8 +89,8 @@ class SiteMiner:
         ledgers = {partition: table.ledger(partition) for partition in partitions}
         dirty = await self._pool.step(lambda: self._tables.dirty(*rules, table.buckets(partitions)))
         digested = self._tables.digest(dirty, *rules, self._pool)
-        for _ in dirty:  # A bucket at a time, so that the worker can stop in between.
-            await self._pool.step(partial(next, digested))
+        while await self._pool.step(partial(next, digested, None)) is not None:
+            pass  # A bucket at a time, so that the worker can stop in between.
         for partition, ledger in ledgers.items():
             covers = {pages: progress.offset for pages, progress in ledger.progress.items()}
             totals = self._tables.totals(table.buckets([partition]))

@@ -1,5 +1,7 @@
 """The commands that need a broker: `worker`, `ingest`, `replay` and `drop`."""
 
+import gc
+import signal
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -85,6 +87,7 @@ def worker(app: str, partitions: int | None, allow_expiry: bool, **options: Any)
       streamnem worker --broker 127.0.0.1:9092 --state worker1.state --seeds seeds.csv
       streamnem status --url http://127.0.0.1:6066 --wait
     """
+    gc.set_threshold(0)  # Importing makes no garbage. `work` sets its own.
     from streamnem.agents.apps import open_app
     from streamnem.agents.topics import Topics
     from streamnem.cli.working import work
@@ -111,6 +114,9 @@ def ingest(feeds: tuple[str, ...], broker: str, app: str, allow_expiry: bool, co
     from streamnem.agents.topics import Topics
     from streamnem.feeds import Rejects, read_feeds
 
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # There is nothing to tidy, and Python would wait for the thread that reads a silent standard input.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     topics, unsent = Topics(app), list["Reject"]()
     rejects = Rejects(unsent.append)
     batches = read_feeds(feeds, rejects, columns)

@@ -33,6 +33,7 @@ COMMANDS = {
     "facts": "facts",
     "relations": "relations",
 }
+MULTIPLYING_MATRICES = {"mentions", "facts", "relations"}
 
 
 class Commands(click.Group):
@@ -61,7 +62,8 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="streamnem")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Mine named entities from a crawler's URLs and titles.
 
     \b
@@ -69,3 +71,6 @@ def main() -> None:
       streamnem mine feed.jsonl.gz --seeds seeds.csv --state crawl.state
       streamnem entities --state crawl.state --class film
     """
+    if context.invoked_subcommand not in MULTIPLYING_MATRICES:
+        # Or NumPy starts a thread a core as it is imported, and each spins for 60 ms.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -25,6 +25,7 @@ _PLAIN_URL_OR_LINE = re.compile(
     rf"(?:\n|(?:\?({_PLAIN_PARAMETER}(?:&{_PLAIN_PARAMETER})*+))?+(?:#(?![!/])[!-?A-~]*+)?+\n)|.*+\n"
 )
 _HOST = re.compile(r"[a-z0-9_-]{1,63}+(?:\.[a-z0-9_-]{1,63}+)*+")
+_HOST_IN_TEXT = re.compile(r"(?<![\w-])[\w-]++(?:\.[\w-]++)++|(?<=//)(?:\[[^\]]++\]|[\w-]++)")
 _MIRRORS = frozenset({"m", "www", *(f"www{digit}" for digit in range(10))})
 _CREDENTIALS = re.compile(r"(^(?:[A-Za-z]+:)?[/\\]++|://)[^/\\?#]*@")
 _SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/;]*", re.IGNORECASE)
@@ -97,6 +98,11 @@ def site_of(typed: str) -> str:
         raise StreamnemError(
             f"{without_credentials(text)!r} is not a site. Give a host name such as example.com, or a URL."
         ) from None
+
+
+def sites_in(text: str) -> set[str]:
+    """Return the site of all that looks like a host in a text, which may be a broken record."""
+    return {_hosts[host][0] for host in _HOST_IN_TEXT.findall(text)} - {""}
 
 
 def without_credentials(url: str) -> str:

@@ -1,10 +1,12 @@
 """Spreading pure functions over the machine's cores."""
 
+import ctypes
 import gc
 import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -19,6 +21,7 @@ T = TypeVar("T")
 MAX_PROCESSES = 8  # One process feeds them all, and cannot keep more busy.
 JOBS_AHEAD = 2  # For each process. More would only hold more input in memory.
 RESULTS_HELD = 64  # Behind a slow job, to keep them in order.
+IDLE_SECONDS = 1.0
 
 
 def default_processes() -> int:
@@ -95,7 +98,19 @@ def _prepare() -> None:
 
 
 def _follow_parent() -> None:
-    """Exit when the parent does, even if it was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    """Exit when the parent does, even if it was killed. Until then, give memory back whenever work pauses."""
+    parent, was_busy = multiprocessing.parent_process(), False
+    while parent and parent.is_alive():
+        start = time.process_time()
+        parent.join(IDLE_SECONDS)
+        is_busy = time.process_time() - start > IDLE_SECONDS / 100
+        if was_busy and not is_busy:
+            _return_freed_memory()
+        was_busy = is_busy
+    os._exit(1)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what the largest job freed, while the rescorer may need it. Other C libraries lack the call."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

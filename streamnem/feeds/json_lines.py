@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
+import numpy as np
 
 from streamnem.feeds.columns import USUAL_COLUMNS, Columns
 from streamnem.feeds.limits import DEEP_JSON, LARGE_RECORD, MAX_NESTING, MAX_RECORD_BYTES
@@ -45,7 +46,7 @@ def split_lines(pieces: Iterable[bytes]) -> Iterator[Lines | Parsed]:
         last_end = piece.rfind(b"\n") + 1
         data = bytes(begun) + piece[first_end if skipping else 0 : last_end]
         yield Lines(data, line)
-        line, begun, skipping = line + data.count(b"\n"), bytearray(piece[last_end:]), False
+        line, begun, skipping = line + _line_ends(data), bytearray(piece[last_end:]), False
     if begun:
         yield Lines(bytes(begun), line)
 
@@ -54,7 +55,7 @@ def parse_part(part: Lines | Parsed, columns: Columns) -> Parsed:
     if isinstance(part, Parsed):
         return part
     data = part.data.removeprefix(BOM_UTF8).rstrip()
-    lines = range(part.first_line, part.first_line + data.count(b"\n") + 1)
+    lines = range(part.first_line, part.first_line + _line_ends(data) + 1)
     if columns == USUAL_COLUMNS:
         try:
             if len(public := _public.decode_lines(data)) == len(lines):
@@ -96,6 +97,11 @@ def record_of_json(value: object, columns: Columns, brackets: int) -> Record | U
     if not isinstance(value, dict):
         return Unreadable("not a JSON object", excerpt(str(value)))
     return record_of(value, columns)
+
+
+def _line_ends(data: bytes) -> int:
+    """`bytes.count` would take half as long as parsing the lines."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def _parse_line(line: bytes, columns: Columns) -> Record | Unreadable:

@@ -40,7 +40,12 @@ def nanoseconds(written: str) -> int | None:
 
 def iso_time(version: int) -> str:
     seconds, fraction = divmod(version, 10**9)
-    return f"{(_EPOCH + seconds * _SECOND).isoformat()[:19]}.{fraction:09d}Z"
+    return f"{_iso_seconds(seconds)}.{fraction:09d}Z"
+
+
+@lru_cache(maxsize=64)
+def _iso_seconds(seconds: int) -> str:
+    return (_EPOCH + seconds * _SECOND).isoformat()[:19]
 
 
 @lru_cache(maxsize=64)  # Neighbours in a feed were often fetched in the same second.

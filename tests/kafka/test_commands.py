@@ -1,12 +1,17 @@
+import signal
 import socket
 import subprocess
 import time
 
 import pytest
+from msgspec import msgpack
 
-from benchmarks.fleet import STREAMNEM, as_result, mined, streamnem, until
+from benchmarks.fleet import STREAMNEM, as_result, mined, read_topic, streamnem, until
 from streamnem.agents.cluster import with_cluster
 from streamnem.agents.topics import Topic, Topics
+from streamnem.tables.state import FORMAT
+from streamnem.tables.worker_pieces import pieces
+from streamnem.tables.worker_sites import Batch
 
 
 def run(*arguments, typed=""):
@@ -115,6 +120,43 @@ def test_an_app_that_lost_its_changelog_does_not_start_without_those_pages(new_f
     assert f"has lost the topics {lost}" in refusal("worker", *again)
 
 
+def test_an_app_of_another_format_is_refused_and_can_be_dropped(broker, app, web, tmp_path):
+    async def found(cluster):
+        await cluster.ensure([Topics(app).feedback_topic()])
+        entries = *pieces(b"Edit 1", "of another shape"), *pieces(b"Charter 1", {"format": FORMAT + 1})
+        await cluster.send(f"{app}.feedback", entries)
+
+    with_cluster(broker.address, found)
+    where = "--broker", broker.address, "--app", app
+    for command in (["worker", "--state", tmp_path], ["ingest", web.feed], ["replay", "--to", "new"]):
+        assert f"is of format {FORMAT + 1}, and this streamnem reads" in refusal(*command, *where)
+    assert topics_of(broker, app) == {f"{app}.feedback"}
+    assert run("drop", *where, "--yes").returncode == 0
+
+
+def test_a_worker_whose_offsets_kafka_forgot_routes_nothing_again(new_fleet, web, broker):
+    async def forget_offsets(cluster):
+        (group,) = (name for name in await cluster.groups() if name.startswith(f"{fleet.app}.routers"))
+        async with cluster.consumer(group_id=group) as consumer:
+            consumer.assign(await cluster.partitions(f"{fleet.app}.pages"))
+            await consumer.commit(dict.fromkeys(consumer.assignment(), 0))
+
+    fleet = new_fleet("--seeds", web.seeds, "--partitions", 1)
+    fleet.start("a")
+    fleet.gather()
+    fleet.send(web.pages[:3000])
+    fleet.settle("a")
+    fleet.stop("a")
+    with_cluster(broker.address, forget_offsets)
+    fleet.start("a")
+    fleet.send(web.pages[3000:])
+    assert fleet.result("a") == web.names
+    logged = (
+        msgpack.decode(v, type=Batch) for _, v in read_topic(broker.address, f"{fleet.app}.sites-changelog")
+    )
+    assert sum(len(block.pages()) for batch in logged for block in batch.blocks) == len(web.pages)
+
+
 def test_ingest_takes_an_expiring_topic_only_on_request(broker, app, web):
     with_cluster(
         broker.address, lambda c: c.ensure([Topic(f"{app}.pages", 1, {"retention.ms": "604800000"})])
@@ -129,6 +171,20 @@ def test_ingest_fails_when_the_broker_refuses_a_message(broker, app, web):
         broker.address, lambda c: c.ensure([Topic(f"{app}.pages", 1, {"max.message.bytes": "1000"})])
     )
     assert "refused" in refusal("ingest", web.feed, "--broker", broker.address, "--app", app)
+
+
+def test_ctrl_c_ends_an_ingest_that_waits_for_input(broker, app):
+    with subprocess.Popen(
+        [*STREAMNEM, "ingest", "-", "--broker", broker.address, "--app", app],
+        stdin=subprocess.PIPE,
+        bufsize=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as ingest:
+        ingest.stdin.write(b'{"url": "https://films.example/1", "title": "Up"}\n')
+        until(lambda: f"{app}.pages" in topics_of(broker, app))
+        until(lambda: any(with_cluster(broker.address, lambda c: c.ends(f"{app}.pages")).values()))
+        ingest.send_signal(signal.SIGINT)
+        assert ingest.wait(30) == -signal.SIGINT
 
 
 def test_ingest_fails_without_a_broker(web):
