@@ -7,7 +7,7 @@ the ones that it has sampled and read are not looked at again.
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import compress
+from itertools import accumulate, chain, compress, islice, pairwise
 from operator import not_
 
 import numpy as np
@@ -86,14 +86,17 @@ def _learn(
         return sample_of(every().masked, range(len(titles)), int(SPARE * size))
 
     sample = grown_sample(titles, is_new, earlier.sampled) or afresh()
-    pilot = list(sample.values())[: PILOT + 1]
-    if earlier.is_prose and not any(is_new[row] for row in pilot):
-        return earlier.templates, pilot, True
-    if len(sample) > PILOT and (pattern := prose_pattern(list(sample)[:PILOT])):
-        return [[pattern]], pilot, True
+    if earlier.is_prose and not any(is_new[row] for row in islice(sample.values(), PILOT)):
+        return earlier.templates, _rows(sample, PILOT), True
+    if pattern := prose_pattern(list(sample)[:PILOT]):
+        return [[pattern]], _rows(sample, PILOT), True
     sample = sample if len(sample) >= size else afresh()
-    rows = list(sample.values())[: int(SPARE * size)] if len(sample) >= size else []
-    return learn_patterns(list(sample)[:size]), rows, False
+    return learn_patterns(list(sample)[:size]), _rows(sample, size), False
+
+
+def _rows(sample: Sample, size: int) -> list[int]:
+    """A sample that is short of its size has every title, and any new one would belong in it."""
+    return list(sample.values())[: int(SPARE * size)] if len(sample) >= size else []
 
 
 def _spanning(templates: list[Template], sections: Sequence[Scope], titles: list[str]) -> list[Template]:
@@ -113,6 +116,10 @@ def _read(titles: Titles, names: dict[TextPattern, bytes], aliases: bool) -> dic
     """Add to each pattern's names those that it finds in these titles."""
     found = {pattern: [np.frombuffer(own, np.uint64)] for pattern, own in names.items()}
     for piece in map(Titles, pieces(titles.folded), pieces(titles.masked)):
-        for pattern, own in found.items():
-            own.append(name_hashes(piece.read(pattern)[1], aliases))
+        read = [piece.read(pattern)[1] for pattern in found]
+        hashes = name_hashes(list(chain.from_iterable(read)), aliases)
+        for own, (start, stop) in zip(
+            found.values(), pairwise(accumulate(map(len, read), initial=0)), strict=True
+        ):
+            own.append(hashes[start:stop])
     return {pattern: distinct(np.concatenate(own)).tobytes() for pattern, own in found.items()}

@@ -23,9 +23,11 @@ _DIVIDER = re.compile(rf"[^\w\s](?:(?<= .)|(?<=[{HAN}][^,、!?])|(?<![,.'’])(?
 
 def prose_pattern(pilot: list[str]) -> TextPattern | None:
     """If the titles are sentences with nothing in common but their frame, return the pattern that strips it."""
+    if len(pilot) < LEAST_VALUES:
+        return None
     cuts, values = list[Cut](), pilot
     for end in ENDS:
-        if frame := next(iter(affixes(values, end, round(NEARLY_ALL * len(values)))), ""):
+        if frame := next(iter(affixes(values, end, max(LEAST_VALUES, round(NEARLY_ALL * len(values))))), ""):
             if shortened(frame, end):  # Its first word may belong to the names.
                 return None
             cuts.append((end, frame))
