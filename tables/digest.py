@@ -2,8 +2,9 @@
 
 from collections import Counter
 from itertools import compress, count
+from operator import not_
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 from xxhash import xxh3_128_digest
 
 from streamnem.core.pages import Page, latest
@@ -45,6 +46,10 @@ class Backlog(Struct):
     sites: dict[str, StoredSite]
     small: bytes
 
+    @property
+    def same_rules(self) -> bool:
+        return self.summary.rules == self.settings.for_sites
+
 
 class Digested(Struct):
     """The values that changed, by site, and the inbox entries that they took in. An empty value is gone."""
@@ -59,23 +64,10 @@ class Digested(Struct):
 
 
 def digest_bucket(backlog: Backlog) -> Digested:
-    summary, settings = backlog.summary, backlog.settings
+    settings = backlog.settings
+    summary = structs.replace(backlog.summary, rules=settings.for_sites, forgotten=backlog.forgotten)
     done = Digested(backlog.bucket, summary, list(backlog.inbox))
-    same_rules = summary.rules == settings.for_sites
-    summary.rules, summary.forgotten = settings.for_sites, backlog.forgotten
-
-    blocks = filter(None, [backlog.small, *backlog.inbox.values()])
-    pages = latest(page for block in blocks for page in unpack(block, list[Page]))
-    sizes = Counter([page.site for page in pages])
-    large = {site for site, size in sizes.items() if size >= settings.url_frequency}
-    sites: dict[str, list[Page]] = {site: [] for site in (*large, *backlog.sites, *backlog.forgotten)}
-    small: list[Page] = []
-    for page in pages:
-        sites.get(page.site, small).append(page)
-    live = [page.site for page in small if page.title]
-    done.small, summary.small_pages, summary.small_sites = pack(small), len(live), len(set(live))
-    del pages
-
+    sites = _sort_by_site(backlog, done)
     for site in sorted(sites):
         stored = backlog.sites.get(site, StoredSite())
         earlier = msgpack.decode(stored.index, type=SiteIndex) if stored.index else SiteIndex()
@@ -84,12 +76,32 @@ def digest_bucket(backlog: Backlog) -> Digested:
             done.older[site] = done.recent[site] = done.indexes[site] = b""
             continue
         shelf, listing, added = stored.shelf.added(Listing.of(sites.pop(site)))
-        index = _index(site, listing, added, earlier.units if same_rules else [], settings)
+        index = _index(site, listing, added, earlier.units if backlog.same_rules else [], settings)
         _count(summary, index, +1)
         done.recent[site], done.indexes[site] = shelf.recent, msgpack.encode(index)
         if shelf.older != stored.shelf.older:
             done.older[site] = shelf.older
     return done
+
+
+def _sort_by_site(backlog: Backlog, done: Digested) -> dict[str, list[Page]]:
+    """Return the pages to add to each site that has enough, and keep those of the others as small."""
+    pages = [page for block in backlog.inbox.values() for page in unpack(block, list[Page])]
+    small = unpack(backlog.small, list[Page]) if backlog.small else []
+    if small:
+        touched = {page.site for page in pages} | backlog.forgotten
+        is_touched = [not backlog.same_rules or page.site in touched for page in small]
+        pages += compress(small, is_touched)
+        small = list(compress(small, map(not_, is_touched)))
+    pages = latest(pages)
+    sizes = Counter([page.site for page in pages])
+    large = [site for site, size in sizes.items() if size >= backlog.settings.url_frequency]
+    sites: dict[str, list[Page]] = {site: [] for site in (*large, *backlog.sites, *backlog.forgotten)}
+    for page in pages:
+        sites.get(page.site, small).append(page)
+    live = [page.site for page in small if page.title]
+    done.small, done.summary.small_pages, done.summary.small_sites = pack(small), len(live), len(set(live))
+    return sites
 
 
 def _index(

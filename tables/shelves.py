@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from streamnem.core.sites.listing import Listing
+from streamnem.core.sites.listing import Listing, take
 from streamnem.tables.encoding import pack, unpack
 
 # The recent pages join the others once they are this share of them.
@@ -18,9 +18,10 @@ class Shelf(Struct, frozen=True):
 
     def added(self, new: Listing) -> tuple["Shelf", Listing, list[int]]:
         """Return the shelf with these pages on it, all its pages, and the rows of those that it lacked."""
-        before = _listing(self.recent)
-        pages, rows = _listing(self.older).updated(before)[0].updated(new)
-        recent = before.updated(new)[0]
+        recent, unseen = _listing(self.recent).updated(new)
+        pages, beyond = _listing(self.older).updated(recent)
+        addresses = set(take(recent.addresses, unseen))
+        rows = [row for row in beyond if pages.addresses[row] in addresses]
         is_due = len(recent) > RECENT_SHARE * len(pages)
         return Shelf(pack(pages)) if is_due else Shelf(self.older, pack(recent)), pages, rows
 

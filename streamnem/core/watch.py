@@ -11,6 +11,7 @@ from streamnem.core.hashes import among, distinct
 
 # A site miner reports a pattern that extracts this many watched names, and the rescorer sees no other.
 WATCHED_NAMES_NEEDED = 2
+FIRST_TRIED = 256
 SIEVE_BITS = 23
 _SHIFT = np.uint64(64 - SIEVE_BITS)
 
@@ -31,12 +32,21 @@ class Watch(Struct, frozen=True):
 
     def wanted(self, name_lists: list[memoryview]) -> list[bool]:
         """Tell, for each array of distinct name hashes, whether enough of them are watched."""
+        # Where names are watched at all, most are, and a list's first few settle it.
+        wanted = self._have_enough([names[: 8 * FIRST_TRIED] for names in name_lists])
+        unsure = [
+            at for at, names in enumerate(name_lists) if not wanted[at] and len(names) > 8 * FIRST_TRIED
+        ]
+        wanted[unsure] = self._have_enough([name_lists[at] for at in unsure])
+        answers: list[bool] = wanted.tolist()
+        return answers
+
+    def _have_enough(self, name_lists: list[memoryview]) -> NDArray[np.bool_]:
         names = np.frombuffer(b"".join(name_lists), np.uint64)
-        likely = np.flatnonzero(_sieve(self.hashes)[names >> _SHIFT])
+        likely = np.flatnonzero(_sieve(self.hashes).take((names >> _SHIFT).view(np.intp)))
         found = likely[among(names[likely], np.frombuffer(self.hashes, np.uint64))]
         ends = np.cumsum([0, *(len(own) // 8 for own in name_lists)])
-        wanted: list[bool] = (np.diff(found.searchsorted(ends)) >= WATCHED_NAMES_NEEDED).tolist()
-        return wanted
+        return np.diff(found.searchsorted(ends)) >= WATCHED_NAMES_NEEDED
 
 
 @lru_cache(1)
