@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import msgpack
 
+from streamnem.core.feedback import guidance_from
 from streamnem.core.urls import sites_in
 from streamnem.feeds.rejects import Reject
 from streamnem.tables.encoding import number
@@ -47,7 +48,10 @@ class RejectTable:
         return {key: msgpack.decode(value, type=Reject) for key, value in self._store.scan(RECORDS)}
 
     def _forgotten(self, rejects: Mapping[bytes, Reject]) -> list[bytes]:
-        sites = FeedbackTable(self._store).guidance().forgotten
+        # Only these edits are added up, since the whole guidance would cost as much as all the seeds.
+        sites = guidance_from(
+            [e for e in FeedbackTable(self._store).log() if e.action == "forget_site"]
+        ).forgotten
         return [key for key, reject in rejects.items() if sites and sites & sites_in(reject.text)]
 
 

@@ -97,6 +97,17 @@ def test_a_cycle_follows_a_pause_and_otherwise_the_interval():
     assert pacing.is_due(board)
 
 
+@pytest.mark.parametrize(("pages", "pause"), [(1000, 1), (250_000, 3), (10**7, 5)])
+def test_a_larger_burst_needs_a_longer_pause(pages, pause):
+    now, board = 0.0, Board()
+    pacing, due = Pacing(10, lambda: now), []
+    board.standings[0] = Standing(0, position=1, progress={0: Progress(received=pages)})
+    for second in range(8):
+        now = second
+        due.append(pacing.is_due(board))
+    assert due.index(True) == pause
+
+
 def test_a_backlog_puts_the_cycle_off_but_not_for_ever():
     now, board = 0.0, Board()
     pacing, due = Pacing(10, lambda: now), []
