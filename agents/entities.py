@@ -9,7 +9,7 @@ from msgspec import DecodeError, Struct, field, json
 
 from streamnem.agents.cluster import Cluster
 from streamnem.core.names import name_key
-from streamnem.core.results import Entity
+from streamnem.core.results import Row
 from streamnem.tables.results import Results
 from streamnem.tables.worker_pieces import Record
 
@@ -33,14 +33,15 @@ async def entity_records(
 
 
 def _changes(current: Results, shown: Results) -> Iterator[Record]:
-    for change in current.changes(shown):
-        yield _key(change.entity), None if change.kind == "withdrawn" else _value(change.entity, change.kind)
+    for changes in current.changes(shown):
+        for row in changes.of_class.rows(changes.ranks):
+            yield _key(row), None if changes.kind == "withdrawn" else _value(row, changes.kind)
 
 
 def _repairs(current: Results, scores: dict[bytes, float]) -> Iterator[Record]:
-    for entity in current.entities():
-        if (score := scores.pop(_key(entity), None)) != entity.score:
-            yield _key(entity), _value(entity, "added" if score is None else "changed")
+    for row in current.rows():
+        if (score := scores.pop(_key(row), None)) != row.score:
+            yield _key(row), _value(row, "added" if score is None else "changed")
     yield from ((key, None) for key in scores)
 
 
@@ -54,9 +55,9 @@ async def _scores(cluster: Cluster, topic: str) -> dict[bytes, float]:
     return scores
 
 
-def _key(entity: Entity) -> bytes:
-    return f"{entity.label}\t{name_key(entity.name)}".encode()
+def _key(row: Row) -> bytes:
+    return f"{row.label}\t{name_key(row.name)}".encode()
 
 
-def _value(entity: Entity, change: str) -> bytes:
-    return json.encode(Entry(entity.label, entity.name, entity.score, change))
+def _value(row: Row, change: str) -> bytes:
+    return json.encode(Entry(row.label, row.name, row.score, change))

@@ -6,6 +6,7 @@ It keeps nothing that the board and the evidence table do not have, so any worke
 import asyncio
 import logging
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import msgpack, structs
@@ -14,10 +15,10 @@ from xxhash import xxh3_128_hexdigest
 from streamnem.agents.board import Correction, Plan, Settled, Standing, new_id
 from streamnem.agents.entities import entity_records
 from streamnem.agents.pacing import HURRY, TICK, Pacing
-from streamnem.agents.scoring import Scoring, includes, score
 from streamnem.agents.session import Pool, Reconnect, Session
 from streamnem.agents.stores import EvidenceChangelog
 from streamnem.core.rescoring.rescorer import seed_watch
+from streamnem.drivers.scoring import Scored, Scoring, score_elsewhere
 from streamnem.tables.parts import Manifest, Part
 
 # Reports travel apart from the answer that sums them up. After so long a silence, some were lost.
@@ -87,20 +88,19 @@ class Rescorer:
             covers=_least([standing.intake.covers for standing in standings]),
         )
         unchanged = last.generation == end.generation and last.evidence == end.evidence
-        if unchanged and includes(plan.watch, current.watch):
+        if unchanged and (plan.watch | current.watch).hashes == plan.watch.hashes:
             return end
 
         replica, changes = self._replica, self._evidence.table.changes
         manifest = Manifest(number=current.manifest.number + 1, basis=plan.basis, covers=end.positions)
-        inputs = f"{end.evidence} {changes}"
-        job = Scoring(replica.state, replica.guidance, plan.settings, plan.watch, manifest, inputs)
-        watch, parts, manifest = await self._pool.step(lambda: next(self._pool(score, [job])))
+        job = Scoring(replica.state, replica.guidance, plan.settings, plan.watch, manifest)
+        done = await self._pool.step(lambda: next(self._pool(score_elsewhere, [job])))
         self._check(plan)
         if self._evidence.table.changes != changes:  # A miner's former owner was still reporting.
             return plan
-        if parts is None:
-            return structs.replace(plan, id=new_id(), watch=plan.watch | watch)
-        await self._publish(plan, manifest, parts)
+        if not isinstance(done, Scored):
+            return structs.replace(plan, id=new_id(), watch=done)
+        await self._publish(done.manifest, done.parts)
         return structs.replace(end, generation=manifest.id)
 
     async def _answers(self, plan: Plan) -> list[Standing]:
@@ -126,7 +126,7 @@ class Rescorer:
                 heard_at = time.monotonic()
             await self._replica.changed(0.05 if wrong else 0.5)
 
-    async def _publish(self, plan: Plan, manifest: Manifest, parts: list[Part]) -> None:
+    async def _publish(self, manifest: Manifest, parts: Iterable[Part]) -> None:
         """Every worker shows the first whole generation of each number, so a stale one changes nothing."""
         cluster, topics, earlier = self._cluster, self._topics, self._generations.current()
         closing = b"", msgpack.encode(manifest)

@@ -48,7 +48,7 @@ class Bench:
         self.state.settings = change_settings(Settings(), changes)
         settle(self.state)
         mined, seed_file = self.state.folder / "mined.jsonl", self.state.folder / "seeds.csv"
-        mined.write_bytes(b"".join(export(self.state.generations.current().entities(), "jsonl")))
+        mined.write_bytes(b"".join(export(self.state.generations.current().rows(), "jsonl")))
         with seed_file.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("class", "name"), *((c, name) for c in seeds for name in seeds[c])])
         table = runpy.run_path(str(CRAWL / "score.py"))["score"](mined, self.gold, seed_file)

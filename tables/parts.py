@@ -1,31 +1,40 @@
 """How a generation is cut into parts, each small enough for one Kafka message."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from secrets import token_hex
 
-import numpy as np
-from msgspec import Struct, field
-from xxhash import xxh3_64_intdigest
+from msgspec import Struct, field, msgpack
 
-from streamnem.core.names import name_key
+from streamnem.core.hashes import Hashes
+from streamnem.core.rescoring.extractions import PagesOf
+from streamnem.core.rescoring.near_misses import NearMisses
 from streamnem.core.rescoring.publish import Publication
-from streamnem.core.results import ClassSummary, Entity
+from streamnem.core.rescoring.rescorer import Outcome
+from streamnem.core.results import ClassSummary
+from streamnem.core.runs import Numbers
 from streamnem.core.settings import Settings
+from streamnem.tables.chunks import chunks_of
 from streamnem.tables.encoding import number, pack
+from streamnem.tables.sites import Mapper
+from streamnem.zstd import zstd
 
 # A part's name is that of a value, then its number among that value's pieces.
 Part = tuple[bytes, bytes]
 
 PART_BYTES = 500_000
-ENTITIES_A_CHUNK = 128
-SCORE_SCALE = 10_000  # Scores have four decimals.
 
-CHUNK = b"e"  # + class number + chunk number -> entities, best first
-KEYS = b"k"  # + class number -> the name keys, best first, each between line breaks
-RANKS = b"r"  # + class number -> Ranks
-PATTERNS = b"p"
-REFUSALS = b"n"
+# Each of these is followed by a class's number.
+CHUNK = b"e"  # + chunk number -> Chunk, best first
+KEYS = b"k"  # -> the name keys, best first, one a line
+RANKS = b"r"  # -> Ranks
+VARIANTS = b"v"  # -> by rank, the fingerprint that a name shares with its spelling variants
+ACCEPTED = b"a"  # -> the ids of the accepted patterns, as chunks number them
+PATTERNS = b"p"  # -> the patterns
+REFUSALS = b"n"  # -> by pattern id, the hashes of the names that a refused pattern would add
+
 WATCH = b"w"
 
 
@@ -48,48 +57,52 @@ class Manifest(Struct, kw_only=True):
 
 
 class Ranks(Struct, frozen=True, array_like=True):
-    """Arrays over one class: scores and offsets into its keys by rank, and sorted key hashes with their ranks."""
+    """Arrays over one class: the scaled scores by rank, and the ranks in the order of their keys."""
 
     scores: bytes
-    offsets: bytes
-    hashes: bytes
-    ranks: bytes
+    by_key: bytes
 
 
-def generation_parts(publication: Publication, manifest: Manifest) -> Iterator[Part]:
-    """Yield the parts of a generation. When the last is out, `manifest` is complete."""
-    for name, value in _values(publication, manifest):
+def generation_parts(
+    outcome: Outcome, pages_of: PagesOf, manifest: Manifest, each: Mapper = map
+) -> Iterator[Part]:
+    """Yield the parts of a generation. When the last is out, `manifest` is complete.
+
+    `each` runs the classes, and may use threads.
+    """
+    manifest.settings, manifest.rounds = outcome.brief.settings, outcome.rounds
+    publish = partial(_class_values, outcome, pages_of, NearMisses(outcome, pages_of))
+    for summary, values in each(publish, range(len(outcome.instances))):
+        manifest.classes.append(summary)
+        yield from _cut(values, manifest)
+    yield from _cut([(WATCH, pack(outcome.watch))], manifest)
+
+
+def fingerprints(hashes: Hashes) -> Numbers:
+    return (hashes >> 48).astype("<u2")
+
+
+def _cut(values: list[Part], manifest: Manifest) -> Iterator[Part]:
+    for name, value in values:
         for piece, at in enumerate(range(0, len(value), PART_BYTES)):
             manifest.parts += 1
             yield name + number(piece, 2), value[at : at + PART_BYTES]
 
 
-def key_hash(key: bytes) -> int:
-    return xxh3_64_intdigest(key)
-
-
-def _values(publication: Publication, manifest: Manifest) -> Iterator[Part]:
-    manifest.settings, manifest.rounds = publication.settings, publication.rounds
-    for place in range(publication.classes):
-        yield from _class_values(number(place), *publication.of_class(place), manifest)
-    yield PATTERNS, pack(publication.patterns)
-    yield REFUSALS, pack(publication.refusals)
-    yield WATCH, pack(publication.watch)
-
-
 def _class_values(
-    place: bytes, summary: ClassSummary, entities: Sequence[Entity], manifest: Manifest
-) -> Iterator[Part]:
-    manifest.classes.append(summary)
-    for chunk, at in enumerate(range(0, len(entities), ENTITIES_A_CHUNK)):
-        yield CHUNK + place + number(chunk), pack(entities[at : at + ENTITIES_A_CHUNK])
-    keys = [name_key(entity.name).encode() for entity in entities]
-    yield KEYS + place, pack(b"\n".join([b"", *keys, b""]))
-    scores = np.array([round(entity.score * SCORE_SCALE) for entity in entities], np.uint16)
-    offsets = np.cumsum([0, *(len(key) + 1 for key in keys)], dtype=np.uint32)
-    hashes = np.fromiter(map(key_hash, keys), np.uint64, len(keys))
-    order = hashes.argsort().astype(np.uint32)
-    yield (
-        RANKS + place,
-        pack(Ranks(scores.tobytes(), offsets.tobytes(), hashes[order].tobytes(), order.tobytes())),
-    )
+    outcome: Outcome, pages_of: PagesOf, misses: NearMisses, place: int
+) -> tuple[ClassSummary, list[Part]]:
+    own, suffix = Publication(outcome, place, pages_of, misses), number(place)
+    roster, compressor = own.roster, zstd.ZstdCompressor(level=1)  # Threads would queue for that of `pack`.
+    indexes = {
+        KEYS: roster.keys.lines(),
+        RANKS: Ranks(roster.score.astype("<u2").tobytes(), roster.by_key.astype("<u4").tobytes()),
+        VARIANTS: fingerprints(roster.variant_hashes()).tobytes(),
+        ACCEPTED: [pattern.id for pattern in own.patterns[: own.summary.patterns]],
+        PATTERNS: own.patterns,
+        REFUSALS: own.refusals,
+    }
+    chunks = ((CHUNK + suffix + number(at), chunk) for at, chunk in enumerate(chunks_of(roster)))
+    values = chain(chunks, ((name + suffix, value) for name, value in indexes.items()))
+    encoded = ((name, msgpack.encode(value)) for name, value in values)
+    return own.summary, [(name, compressor.compress(data, compressor.FLUSH_FRAME)) for name, data in encoded]

@@ -16,7 +16,7 @@ from streamnem.errors import StreamnemError
 
 if TYPE_CHECKING:
     from streamnem.core.evaluation import Difference
-    from streamnem.exports.writers import Row
+    from streamnem.core.results import Row
 
 T = TypeVar("T")
 Classes = dict[str, list["Row"]]

@@ -88,9 +88,9 @@ def mine(
         stack.callback(report_rejects, rejects)
         with ProgressLine() as progress:
             store_feeds(state, chunks, rejects, mapper, progress)
-            settle(state, mapper, progress=progress)
+            settle(state, mapper, threads=count, progress=progress)
         if file and format:
-            file.writelines(export(state.generations.current().entities(), format))
+            file.writelines(export(state.generations.current().rows(), format))
         click.echo("\n".join(_summary(state, folder, output)), err=output in ("-", "/dev/stdout"))
 
 

@@ -28,7 +28,7 @@ class StateSource:
         return query(self._state, asked)
 
     def export(self, asked: Export) -> Iterator[bytes]:
-        return export(Selected(self._state, asked), asked.format)
+        return export(Selected(self._state, asked).rows(), asked.format)
 
     def status(self, wait: float = 0) -> Status:
         if wait:

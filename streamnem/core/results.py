@@ -6,6 +6,8 @@ from msgspec import Struct, field
 
 from streamnem.core.text_patterns import TextPattern
 
+SCORE_SCALE = 10_000  # Scores have four decimals.
+
 
 class Example(Struct, frozen=True, gc=False):
     """A page that holds a name at `title[start:end]`."""
@@ -46,6 +48,20 @@ class Entity(Struct, frozen=True, gc=False, omit_defaults=True):
     aliases: tuple[str, ...] = ()
     seed: bool = False
     provisional: bool = False
+
+
+class Row(Struct, frozen=True, gc=False):
+    """An entity as JSON lines, CSV and Parquet hold it. `url` is a page that names it."""
+
+    label: str = field(name="class")
+    name: str
+    score: float
+    round: int = 0
+    seed: bool = False
+    patterns: int = 0
+    pages: int = 0
+    aliases: tuple[str, ...] = ()
+    url: str = ""
 
 
 class Voucher(Struct, frozen=True, gc=False):

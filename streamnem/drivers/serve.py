@@ -188,7 +188,7 @@ class LiveMiner:
 
     def _settle(self, received: int) -> bool:
         mapper: Mapper = self._background or map
-        closed = settle(self.state, mapper, rescorer=mapper, covers={0: received})
+        closed = settle(self.state, mapper, rescorer=self._background, covers={0: received})
         self._totals = self.state.sites.totals()
         return closed
 

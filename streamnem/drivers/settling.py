@@ -1,16 +1,17 @@
 """Site miner and rescorer in one process, taking turns until the result has settled."""
 
-from collections.abc import Callable, Iterable, Mapping
-
-from msgspec import Struct
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
 
 from streamnem.core.feedback import Guidance
-from streamnem.core.rescoring.publish import Publication
-from streamnem.core.rescoring.rescorer import basis_of, rescore, seed_watch
-from streamnem.core.settings import Settings
+from streamnem.core.rescoring.rescorer import basis_of, seed_watch
 from streamnem.core.watch import Watch
+from streamnem.drivers.scoring import Scored, Scoring, score, score_elsewhere
 from streamnem.tables.encoding import number
-from streamnem.tables.parts import Manifest, Part, generation_parts
+from streamnem.tables.parts import Manifest
 from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 from streamnem.tables.store import ERASE
@@ -21,19 +22,10 @@ UNSETTLED = b"m/unsettled"
 RECEIVED = b"m/received"
 # How many forgotten sites have been marked for erasing. None is ever remembered again.
 FORGOTTEN = b"m/forgotten"
+MAX_THREADS = 4  # Each holds a class in memory, and more would wait for the interpreter.
 
 # Told what is being done, how much of it is done, and how much there is (0 if that is not known).
 Progress = Callable[[str, int, int], object]
-
-
-class Rescoring(Struct):
-    """A rescoring to be run here or in another process."""
-
-    state: State
-    guidance: Guidance
-    settings: Settings
-    manifest: Manifest
-    elsewhere: bool
 
 
 def is_settled(state: State) -> bool:
@@ -54,14 +46,16 @@ def settle(
     state: State,
     mapper: Mapper = map,
     *,
-    rescorer: Mapper = map,
+    rescorer: Mapper | None = None,
+    threads: int = 1,
     progress: Progress = lambda *_: None,
     covers: Mapping[int, int] | None = None,
 ) -> bool:
     """Close a generation that covers all that was stored before the call. Tell whether one was needed.
 
-    `mapper` runs the site miner's jobs, and `rescorer` the rescorings. `covers` goes into the manifest.
-    Without it no live miner is running, and the provisional names that one left are cleared here.
+    `mapper` runs the site miner's jobs. `rescorer` runs the rescorings, or else they run here, with `threads`.
+    `covers` goes into the manifest. Without it no live miner is running, and the provisional names that one
+    left are cleared here.
     """
     if covers is None:
         covers = {0: pages_received(state)}
@@ -71,26 +65,33 @@ def settle(
     state.store.write({UNSETTLED: b""})
     guidance, settings = state.feedback.guidance(), state.settings
     dirty = state.sites.dirty(settings, guidance.forgotten)
-    for done, _ in enumerate(state.sites.digest(dirty, settings, guidance.forgotten, mapper), 1):
-        progress("Learning templates", done, len(dirty))
+    for digested, _ in enumerate(state.sites.digest(dirty, settings, guidance.forgotten, mapper), 1):
+        progress("Learning templates", digested, len(dirty))
 
     last = state.generations.current()
     manifest = Manifest(
         number=last.manifest.number + 1, basis=basis_of(guidance, settings), covers=dict(covers)
     )
-    job = Rescoring(state, guidance, settings, manifest, rescorer is not map)
-    watch, parts, passes = last.watch | seed_watch(guidance, settings), None, 0
-    while parts is None:
-        progress("Scoring", passes := passes + 1, 0)
-        for reports in state.sites.reports(state.sites.owed(watch, settings), mapper):
-            state.evidence.put(reports)
-            state.sites.acknowledge(reports)
-        watch, parts, manifest = next(rescorer(_rescore, [job]))
+    job = Scoring(state, guidance, settings, last.watch | seed_watch(guidance, settings), manifest)
+    with _threads(threads) as each:
+        for passes in count(1):
+            progress("Scoring", passes, 0)
+            for reports in state.sites.reports(state.sites.owed(job.watched, settings), mapper):
+                state.evidence.put(reports)
+                state.sites.acknowledge(reports)
+            done = (
+                next(rescorer(_score_elsewhere, [job]))
+                if rescorer
+                else score(job, partial(_is_owing, job), each)
+            )
+            if isinstance(done, Scored):
+                break
+            job.watched = done
 
-    progress("Writing the result", 0, 0)
-    state.generations.discard_open()
-    state.generations.put(manifest.id, parts)
-    return state.generations.close(manifest, {UNSETTLED: None, **_erasing(state, guidance)})
+        progress("Writing the result", 0, 0)
+        state.generations.discard_open()
+        state.generations.put(manifest.id, done.parts)
+    return state.generations.close(done.manifest, {UNSETTLED: None, **_erasing(state, guidance)})
 
 
 def _erasing(state: State, guidance: Guidance) -> dict[bytes, bytes]:
@@ -101,10 +102,19 @@ def _erasing(state: State, guidance: Guidance) -> dict[bytes, bytes]:
     )
 
 
-def _rescore(job: Rescoring) -> tuple[Watch, Iterable[Part] | None, Manifest]:
-    """Rescore, and return the new watch list. Only if it calls for no more evidence, return the parts too."""
-    outcome = rescore(job.state.evidence, job.guidance, job.settings)
-    if any(owed.units for owed in job.state.sites.owed(outcome.watch, job.settings)):
-        return outcome.watch, None, job.manifest
-    parts = generation_parts(Publication(outcome, job.state.evidence.pages), job.manifest)
-    return outcome.watch, list(parts) if job.elsewhere else parts, job.manifest
+@contextmanager
+def _threads(threads: int) -> Iterator[Mapper]:
+    """Publishing is mostly NumPy and Zstandard, which let other threads run."""
+    pool = ThreadPoolExecutor(min(threads, MAX_THREADS))
+    try:
+        yield pool.map if threads > 1 else map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _is_owing(job: Scoring, watch: Watch) -> bool:
+    return any(owed.units for owed in job.state.sites.owed(watch, job.settings))
+
+
+def _score_elsewhere(job: Scoring) -> Scored | Watch:
+    return score_elsewhere(job, partial(_is_owing, job))

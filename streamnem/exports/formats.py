@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from streamnem.core.results import Entity
+from streamnem.core.results import Row
 from streamnem.errors import StreamnemError
 from streamnem.exports import writers
 
@@ -36,10 +36,10 @@ FORMATS: dict[Format, Exporter] = {
 }
 
 
-def export(entities: Iterable[Entity], format: Format) -> Iterator[bytes]:
-    """Return the pieces of a file of these entities, less the provisional ones, in constant memory."""
-    confirmed = (entity for entity in entities if not entity.provisional)
-    return FORMATS[_installed(format)].write(iter(lambda: list(islice(confirmed, BATCH)), []))
+def export(rows: Iterable[Row], format: Format) -> Iterator[bytes]:
+    """Return the pieces of a file of these rows, in constant memory."""
+    remaining = iter(rows)
+    return FORMATS[_installed(format)].write(iter(lambda: list(islice(remaining, BATCH)), []))
 
 
 def format_for(path: str | Path) -> Format:

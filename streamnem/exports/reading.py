@@ -5,9 +5,10 @@ from pathlib import Path
 
 import msgspec
 
+from streamnem.core.results import Row
 from streamnem.errors import StreamnemError
 from streamnem.exports.formats import format_for
-from streamnem.exports.writers import FORMULA, Row
+from streamnem.exports.writers import FORMULA
 from streamnem.feeds.columns import find_column
 from streamnem.feeds.rows import find_header, read_rows
 from streamnem.feeds.text import open_text

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from streamnem.core.names import name_key
+from streamnem.core.results import Row
 from streamnem.errors import StreamnemError
 from streamnem.exports.reading import read_table
-from streamnem.exports.writers import Row, as_text, csv_lines
+from streamnem.exports.writers import as_text, csv_lines
 
 COLUMNS = ("class", "name", "correct", "url")
 RIGHT = ("y", "yes", "1", "true", "t", "right", "correct", "✓", "是", "对")

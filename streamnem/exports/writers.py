@@ -1,4 +1,4 @@
-"""One function for each export format, from batches of entities to bytes."""
+"""One function for each export format, from batches of rows to bytes."""
 
 import csv
 import io
@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import msgspec
-from msgspec import Struct, field
 
 from streamnem.core.names import name_key
-from streamnem.core.results import Entity
+from streamnem.core.results import Row
 
-Batches = Iterable[list[Entity]]
+Batches = Iterable[list[Row]]
 
 # Of jieba's 60 million counts, this outweighs any split of a name of three characters or more into
 # two known words. A name such as 我的, made of two of the commonest characters, still gives way to them.
@@ -26,35 +25,21 @@ FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 _encoder = msgspec.json.Encoder()
 
 
-class Row(Struct, frozen=True, gc=False):
-    """An entity as JSON lines, CSV and Parquet hold it. `url` is a page that names it."""
-
-    label: str = field(name="class")
-    name: str
-    score: float
-    round: int = 0
-    seed: bool = False
-    patterns: int = 0
-    pages: int = 0
-    aliases: tuple[str, ...] = ()
-    url: str = ""
-
-
 def json_lines(batches: Batches) -> Iterator[bytes]:
     for batch in batches:
-        yield _encoder.encode_lines(map(_row, batch))
+        yield _encoder.encode_lines(batch)
 
 
 def spreadsheet(batches: Batches) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     yield csv_lines([Row.__struct_encode_fields__], "utf-8-sig")
     for batch in batches:
-        yield csv_lines(map(_cells, map(_row, batch)))
+        yield csv_lines(map(_cells, batch))
 
 
 def names(batches: Batches) -> Iterator[bytes]:
     for batch in batches:
-        yield "".join([f"{entity.name}\n" for entity in batch]).encode()
+        yield "".join([f"{row.name}\n" for row in batch]).encode()
 
 
 def spacy_patterns(batches: Batches) -> Iterator[bytes]:
@@ -93,26 +78,6 @@ def csv_lines(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> byte
     return text.getvalue().encode(encoding)
 
 
-def _row(entity: Entity) -> Row:
-    pages, url = 0, ""
-    for support in entity.supports:
-        pages += support.pages
-        if not url and support.example:
-            url = support.example.url
-    patterns = len(entity.supports)
-    return Row(
-        entity.label,
-        entity.name,
-        entity.score,
-        entity.round,
-        entity.seed,
-        patterns,
-        pages,
-        entity.aliases,
-        url,
-    )
-
-
 def _cells(row: Row) -> tuple[object, ...]:
     numbers = row.score, row.round, "true" if row.seed else "false", row.patterns, row.pages
     return (
@@ -137,7 +102,7 @@ def _jieba_tag(label: str) -> str:
 def _row_groups(batches: Batches) -> Iterator[list[Row]]:
     rows: list[Row] = []
     for batch in batches:
-        rows += map(_row, batch)
+        rows += batch
         if len(rows) >= ROW_GROUP:
             yield rows
             rows = []

@@ -9,15 +9,14 @@ from typing import Annotated
 from msgspec import Meta, Struct, field, json
 
 from streamnem.core.names import name_key
-from streamnem.core.results import Entity
+from streamnem.core.results import Entity, Row
 from streamnem.errors import StreamnemError
 from streamnem.exports import Format
 from streamnem.queries.parameters import MAX_NAMES, Label, Limit, Name, Parameters, Site, Text
 from streamnem.queries.scope import classes_meant, known_pattern, patterns_of
-from streamnem.tables.results import ClassResults, Results
+from streamnem.tables.class_results import AFTER_EVERY_KEY, ClassResults
+from streamnem.tables.results import Results
 from streamnem.tables.state import State
-
-_AFTER_EVERY_KEY = "\U0010ffff" * 2
 
 Score = Annotated[float, Meta(ge=0, le=1)]
 
@@ -93,16 +92,22 @@ class Selected:
 
     def __iter__(self) -> Iterator[Entity]:
         """Yield them class by class, best first, in constant memory."""
-        for label in self.labels:
-            own = self.results.classes[label]
-            yield from map(own.entity, self.ranks(own, 0))
+        for own in map(self.results.classes.__getitem__, self.labels):
+            yield from own.entities(self.ranks(own, 0))
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the same as exports have them."""
+        for own in map(self.results.classes.__getitem__, self.labels):
+            yield from own.rows(self.ranks(own, 0))
 
     def ranks(self, own: ClassResults, start: int) -> Iterator[int]:
         stop = own.count_from(self._min_score)
         if self._patterns is not None:
             ranks = own.supported_by(self._patterns, start)
-        elif self.text:
-            ranks = own.search(self.text, start, prefix=bool(self._prefix))
+        elif self._prefix:
+            ranks = own.starting_with(self._prefix, start)
+        elif self._search:
+            ranks = own.search(self._search, start)
         else:
             return iter(range(start, stop))
         return (rank for rank in takewhile(stop.__gt__, ranks) if self.takes_key(own.key(rank)))
@@ -163,7 +168,7 @@ def _best_first(selected: Selected, cursor: _Cursor | None) -> Iterator[Entity]:
     for label in sorted(selected.labels):
         own, start = selected.results.classes[label], 0
         if cursor:
-            key = cursor.key if label == cursor.label else _AFTER_EVERY_KEY * (label < cursor.label)
+            key = cursor.key if label == cursor.label else AFTER_EVERY_KEY * (label < cursor.label)
             start = own.rank_after(cursor.score, key)
         streams.append(map(own.entity, selected.ranks(own, start)))
     return merge(*streams, key=lambda entity: -entity.score)

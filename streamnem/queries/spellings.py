@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import compress
 
-from streamnem.core.hashes import name_hashes
-from streamnem.tables.results import ClassResults
+import numpy as np
 
-KEYS_AT_A_TIME = 20_000
+from streamnem.core.hashes import name_hashes
+from streamnem.tables.class_results import ClassResults
+
 # A misspelling begins like the name, is this alike by `difflib`, and differs this little in length.
 ALIKE, LENGTH_GAP = 0.8, 2
 
@@ -18,14 +19,12 @@ def variants(key: str, keys: Sequence[str], aliases: bool) -> list[str]:
 
 
 def mined_variants(key: str, own: ClassResults) -> list[str]:
-    found = []
-    for start in range(0, own.size, KEYS_AT_A_TIME):
-        found += variants(key, list(map(own.key, range(own.size)[start : start + KEYS_AT_A_TIME])), True)
-    return _as_mined(found, own)
+    ranks = own.like(name_hashes([key], aliases=True))
+    return _as_mined(variants(key, list(map(own.key, ranks.tolist())), aliases=True), own)
 
 
 def near_spellings(key: str, own: ClassResults) -> list[str]:
-    starting = map(own.key, own.search(key[:1], prefix=True))
+    starting = own.keys().take(np.fromiter(own.starting_with(key[:1]), np.intp)).strings()
     keys = [other for other in starting if abs(len(other) - len(key)) <= LENGTH_GAP]
     return _as_mined(get_close_matches(key, keys, cutoff=ALIKE), own)
 

@@ -67,10 +67,11 @@ class Subscriber:
                 e.label != entity.label for e in current.lookup(entity.name)
             ):
                 yield _event("withdrawn", entity)
-        if self._asked.entities:
-            yield from (
-                _event(c.kind, c.entity) for c in current.changes(earlier) if self._wants(c.entity.label)
-            )
+        for changes in current.changes(earlier) if self._asked.entities else ():
+            if self._wants(changes.label):
+                yield from (
+                    _event(changes.kind, entity) for entity in changes.of_class.entities(changes.ranks)
+                )
         yield _generation(current)
 
     def _wants(self, label: str) -> bool:

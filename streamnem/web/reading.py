@@ -28,7 +28,7 @@ async def download(request: web.Request, asked: Export) -> web.StreamResponse:
     """Export one generation as a stream. `If-None-Match` and `HEAD` tell whether it is new."""
     selected = await asyncio.to_thread(Selected, request.app[SERVICE].state, asked)
     manifest, exporter = selected.results.manifest, FORMATS[asked.format]
-    pieces = export(selected, asked.format)
+    pieces = export(selected.rows(), asked.format)
     response = web.StreamResponse(
         headers={
             "Content-Type": exporter.media_type,

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamnem.core.results import Entity
+from streamnem.core.results import Row
 from streamnem.errors import StreamnemError
 from streamnem.exports import FORMATS, export, format_for
 from streamnem.exports.reading import read_export
@@ -17,7 +17,7 @@ NAMES = st.text("=+-@'\",;| a1汉é", min_size=1).map(clean_title).filter(bool)
 
 
 def exported(names, format, label="film"):
-    return b"".join(export([Entity(label, name, 0.5) for name in names], format))
+    return b"".join(export([Row(label, name, 0.5) for name in names], format))
 
 
 def test_spacy_finds_the_exported_names(tmp_path):
@@ -74,11 +74,8 @@ def test_parquet_of_any_size_reads_back(size):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_an_export_streams_and_leaves_provisional_names_out(format):
-    heat, ronin = Entity("film", "Heat", 0.5), Entity("film", "Ronin", 0.5, provisional=True)
-
-    assert all(itertools.islice(export(itertools.repeat(heat), format), 2))
-    assert list(export([heat, ronin], format)) == list(export([heat], format))
+def test_an_export_streams(format):
+    assert all(itertools.islice(export(itertools.repeat(Row("film", "Heat", 0.5)), format), 2))
 
 
 def test_a_files_suffix_gives_its_format():

@@ -32,7 +32,8 @@ def test_rounds_stop_at_their_limit_or_when_growth_falls_below_eta(settings, fou
 def test_round_k_promotes_the_top_kth(tmp_path):
     from streamnem.tables.state import open_state
 
-    with Miner({"film": FILMS[:5]}, tmp_path, rounds=3) as miner:
+    # With windows, just the promoted names are watched.
+    with Miner({"film": FILMS[:5]}, tmp_path, rounds=3, contexts="windows", aliases=False) as miner:
         miner.add(CHAIN)
         list(miner.entities())
     with open_state(tmp_path) as state:

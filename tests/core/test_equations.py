@@ -17,13 +17,10 @@ def test_1_a_pattern_belongs_to_the_class_whose_seeds_generate_it():
 
 def test_2_an_instance_belongs_to_the_class_that_extracts_it_most():
     # "Dune" is 3 of the films' 60 extractions and 1 of the books' 10. "Up" is only a film.
-    inter = equations.instance_inter(
-        priors=np.array([0.75, 0.25, 0.75]),
-        frequencies=np.array([3.0, 1.0, 2.0]),
-        class_totals=np.array([60.0, 10.0, 60.0]),
-        instances=np.array([0, 0, 1]),
+    films, books = equations.instance_inter(
+        [(0.75, np.array([3.0, 2.0]), 60.0), (0.25, np.array([1.0]), 10.0)], [np.array([0, 1]), np.array([0])]
     )
-    assert inter == approx([0.0375 / 0.0625, 0.025 / 0.0625, 1])
+    assert (films, books) == (approx([0.0375 / 0.0625, 1]), approx([0.025 / 0.0625]))
 
 
 def test_3_a_pattern_is_as_good_as_the_share_of_its_instances_that_others_extract_too():
@@ -32,7 +29,7 @@ def test_3_a_pattern_is_as_good_as_the_share_of_its_instances_that_others_extrac
 
 
 def test_4_an_instance_is_as_good_as_the_share_of_patterns_that_extract_it():
-    assert equations.instance_intra(np.array([2.0, 8.0]), np.array([8.0, 8.0])) == approx([0.25, 1])
+    assert equations.instance_intra(np.array([2.0, 8.0]), 8) == approx([0.25, 1])
 
 
 def test_5_a_patterns_score_mixes_its_two_parts():

@@ -4,10 +4,10 @@ from functools import cache
 from math import exp, lgamma
 
 import numpy as np
-from numpy.typing import NDArray
 
 from streamnem.core.hashes import MAX_SIZE
 from streamnem.core.rescoring.equations import Floats
+from streamnem.core.runs import Numbers
 
 # Unrelated classes share some names, and how many is itself uncertain: most share none, while a tenth of
 # TV plays are also films. So the rate has a beta distribution, as firm as this many observations.
@@ -22,12 +22,14 @@ MAX_CROWDING = 0.5
 WEIGHTS = (np.arange(MAX_SIZE + 1) / FULL_SIZE).clip(LEAST_WEIGHT, 1.0)
 
 
-def crowding(shorter: Floats, longer: NDArray[np.intp]) -> float:
+def crowding(shorter: Floats, longer: Numbers) -> Floats:
     """Return the homonym rate that a list's length alone makes: thousands of short names include most words.
 
     Both lists are given by the size of their names: the shorter as shares, and the longer as counts.
+    Either may be a table, with a list in each row.
     """
-    return round(min(float(shorter @ np.minimum(longer / _NAMES_IN_USE, 1)), MAX_CROWDING), 2)
+    rates: Floats = (shorter * np.minimum(longer / _NAMES_IN_USE, 1)).sum(axis=-1)
+    return np.minimum(rates, MAX_CROWDING).round(2)
 
 
 def homonym_chance(overlap: float, trials: int, homonym_rate: float) -> float:
@@ -53,12 +55,17 @@ def shortfall_chance(found: int, total: int, share: float) -> float:
 def _tail(trials: int, rate: float) -> list[float]:
     """P(X ≥ k) for each k, where X is beta-binomial."""
     a, b = rate * FIRMNESS, (1 - rate) * FIRMNESS
+    scale = _log_beta(a, b)
     masses = [
-        exp(_log_choose(trials, k) + _log_beta(k + a, trials - k + b) - _log_beta(a, b))
-        for k in range(trials + 1)
+        exp(ways + _log_beta(k + a, trials - k + b) - scale) for k, ways in enumerate(_log_ways(trials))
     ]
     tail: list[float] = np.cumsum(masses[::-1])[::-1].tolist()
     return tail
+
+
+@cache
+def _log_ways(trials: int) -> list[float]:
+    return [_log_choose(trials, k) for k in range(trials + 1)]
 
 
 def _log_choose(n: int, k: int) -> float:

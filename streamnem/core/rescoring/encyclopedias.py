@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from streamnem.core.rescoring.judgements import Brief, Judgement
+from streamnem.core.rescoring.brief import Brief
+from streamnem.core.rescoring.judgements import Judgement
 
 # A word beside the name, as in "{name} recipe", says what kind of thing it is.
 _NAMES_A_KIND = re.compile(r"\{name\} ?[^\W\d_]")

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from streamnem.core.hashes import Hashes
 from streamnem.core.rescoring import equations
+from streamnem.core.rescoring.docket import Docket
 from streamnem.core.rescoring.equations import Floats
-from streamnem.core.rescoring.judgements import Brief, Judgement
-from streamnem.core.rescoring.members import Mask, Members, Places, starts_of_runs
+from streamnem.core.rescoring.judgements import Judgement
+from streamnem.core.runs import Mask, Numbers, factorize, joined, marked, present, split_like
 
-NEVER = 127  # Later than any round.
+NEVER = np.iinfo(np.int16).max  # Later than any round.
 
 # How far one site's word is trusted, for a pattern that scores 1: this much, more as other sites confirm
 # the pattern's names, and a little more for a name on several pages. Where URLs spell the names, one
@@ -21,104 +22,118 @@ TRUST, FOR_AGREEMENT, FOR_PAGES, UNSPELT = 0.5, 0.2, 0.05, 0.15
 
 @dataclass(frozen=True)
 class Instances:
-    """Arrays over `members`.
+    """Arrays over the sorted `names` of one class. A row is a place in them.
 
     A name was first extracted in `round`, on `site`, and in `round_elsewhere` on any other site.
-    `patterns` counts the patterns that extract it.
+    `patterns` counts the patterns that extract it, and `seeded` tells whether it is one of the user's seeds.
     """
 
-    members: Members
-    patterns: Places
-    site: Places
-    round: Places
-    round_elsewhere: Places
-    inter: Floats
+    names: Numbers
+    seeded: Mask
+    patterns: Numbers
+    site: Numbers
+    round: Numbers
+    round_elsewhere: Numbers
     intra: Floats
+
+    def known_since(self, rows: Numbers, site: int) -> Numbers:
+        """Return when each name became known without the help of `site`: a name cannot vouch for its own."""
+        return np.where(self.site.take(rows) == site, self.round_elsewhere.take(rows), self.round.take(rows))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Arrays over the instances of one class."""
+
+    inter: Floats
     score: Floats
 
-    def known_since(self, rows: Places, site: int) -> Places:
-        """Return when each name became known without the help of `site`: a name cannot vouch for its own."""
-        return np.where(self.site[rows] == site, self.round_elsewhere[rows], self.round[rows])
+
+@dataclass
+class _Supply:
+    """The names that a pattern supplies, each on so many `pages`, and whether a URL spells it."""
+
+    pattern: Judgement
+    names: Numbers
+    pages: Numbers
+    in_url: Mask
+
+    @staticmethod
+    def of(j: Judgement, refused: Numbers) -> "_Supply":
+        names, places = j.case.names, j.kept["name"].astype(np.intp)
+        pages = np.bincount(places, minlength=len(names))
+        in_url = present(places.compress(j.kept["in_url"]), len(names))
+        supplied = np.flatnonzero((pages > 0) & ~marked(names, refused))
+        return _Supply(j, names.take(supplied), pages.take(supplied), in_url.take(supplied))
+
+    def trust(self, confirmed: Mask) -> Floats:
+        """Return how far this pattern's word for each name goes."""
+        agreement, spelt = (np.count_nonzero(own) / max(len(own), 1) for own in (confirmed, self.in_url))
+        trust: Floats = TRUST + FOR_AGREEMENT * agreement + FOR_PAGES * (1 - 1 / self.pages)
+        trust -= UNSPELT * spelt * ~self.in_url
+        return trust * self.pattern.score
 
 
-def collect_instances(accepted: Sequence[Judgement], seeds: Members, brief: Brief) -> Instances:
-    """Score, by (2), (4) and (6), each name that an accepted pattern supplies."""
-    patterns = sorted(accepted, key=lambda j: (j.label, j.round, j.case.site))
-    hashes, pattern, pages, in_url = _extractions(patterns, brief)
-    label, number, site = (
-        np.array(column, np.intp)[pattern]
-        for column in (
-            [j.label for j in patterns],
-            [j.round for j in patterns],
-            [j.case.site for j in patterns],
-        )
-    )
-    starts = starts_of_runs(hashes, label)
-    member, first = starts.cumsum() - 1, np.flatnonzero(starts)
-    members = Members(hashes[first], label[first])
-
-    elsewhere = np.full(len(first), NEVER, np.intp)
-    others = np.flatnonzero(site != site[first][member])
-    earliest = others[starts_of_runs(member[others])]
-    elsewhere[member[earliest]] = number[earliest]
-
-    frequency, name = np.bincount(member), starts_of_runs(members.hashes).cumsum() - 1
-    if brief.settings.witnesses == "patterns":
-        inter, intra = _by_patterns(
-            patterns, members, frequency.astype(float), name, seeds.sizes(len(brief.labels))
-        )
+def collect_instances(accepted: Sequence[Judgement], label: int, docket: Docket) -> Instances:
+    """Gather the names that a class's accepted patterns supply, and score them by (4)."""
+    supplies = [_Supply.of(j, docket.refused[label]) for j in accepted]
+    supplied = joined([supply.names for supply in supplies])
+    first, every_row = factorize(supplied)
+    rows = split_like(every_row.astype(np.intp), [supply.names for supply in supplies])
+    names, patterns = supplied.take(first), np.bincount(every_row)
+    site, number, elsewhere = _dates(list(zip(accepted, rows, strict=True)), len(names))
+    seeded = marked(names, docket.seeds[label])
+    if docket.brief.settings.witnesses == "patterns":
+        intra = equations.instance_intra(patterns.astype(float), len(accepted))
     else:
-        seeded = brief.seeds.rows_of(members) >= 0
-        confirmed = (seeded | (elsewhere != NEVER))[member]
-        sizes = np.bincount(pattern, minlength=len(patterns)).clip(1)
-        agreement, spelt = (np.bincount(pattern, own, len(sizes)) / sizes for own in (confirmed, in_url))
-        trust = TRUST + FOR_AGREEMENT * agreement[pattern] + FOR_PAGES * (1 - 1 / pages)
-        trust -= UNSPELT * spelt[pattern] * ~in_url
-        intra = _by_sites(member, site, trust * np.array([j.score for j in patterns])[pattern], seeded)
-        inter = equations.instance_inter(np.ones(1), intra, np.ones(1), name)
-    score = equations.combined(inter, intra, brief.settings.balance).round(4)
-    return Instances(members, frequency, site[first], number[first], elsewhere, inter, intra, score)
+        doubt = _doubt(list(zip(supplies, rows, strict=True)), seeded | (elsewhere != NEVER))
+        intra = np.where(seeded, 1.0, 1 - doubt)
+    return Instances(names, seeded, patterns, site, number, elsewhere, intra)
 
 
-def _extractions(patterns: Sequence[Judgement], brief: Brief) -> tuple[Hashes, Places, Places, Mask]:
-    """Return each name that each pattern supplies, sorted: the pattern, its pages, and whether a URL spells it."""
-    hashes, pages, in_url = [np.empty(0, np.uint64)], [np.empty(0, np.intp)], [np.empty(0, np.bool_)]
-    for j in patterns:
-        names = j.case.evidence.names
-        counts, spelt = np.bincount(j.kept["name"], minlength=len(names)), np.zeros(len(names), np.bool_)
-        spelt[j.kept["name"][j.kept["in_url"]]] = True
-        if len(brief.refused):
-            places, classes = brief.refused.classes_of(names)
-            counts[places[classes == j.label]] = 0
-        supplied = np.flatnonzero(counts)
-        hashes.append(names[supplied])
-        pages.append(counts[supplied])
-        in_url.append(spelt[supplied])
-    pattern = np.repeat(np.arange(len(patterns)), [len(own) for own in hashes[1:]])
-    joined = np.concatenate(hashes)
-    order = joined.argsort(kind="stable")
-    return joined[order], pattern[order], np.concatenate(pages)[order], np.concatenate(in_url)[order]
+def score_instances(classes: list[Instances], seeds: Numbers, docket: Docket) -> list[Scores]:
+    """Score the instances of all classes by (2) and (6). `seeds` has how many each class has."""
+    settings = docket.brief.settings
+    if settings.witnesses == "patterns":
+        priors = (seeds / seeds.sum()).tolist()
+        claims = [(p, own.patterns, own.patterns.sum()) for p, own in zip(priors, classes, strict=True)]
+    else:
+        claims = [(1.0, own.intra, 1.0) for own in classes]
+    inters = equations.instance_inter(claims, [own.names for own in classes])
+    return [
+        Scores(inter, equations.combined(inter, own.intra, settings.balance).round(4))
+        for inter, own in zip(inters, classes, strict=True)
+    ]
 
 
-def _by_patterns(
-    patterns: Sequence[Judgement], members: Members, frequency: Floats, name: Places, seeds: Places
-) -> tuple[Floats, Floats]:
-    classes = members.classes
-    inter = equations.instance_inter(
-        (seeds / seeds.sum())[classes],
-        frequency,
-        np.bincount(classes, frequency).astype(float)[classes],
-        name,
+def _dates(patterns: list[tuple[Judgement, Numbers]], size: int) -> tuple[Numbers, Numbers, Numbers]:
+    """Return each name's first site, its round, and the first round of any other site."""
+    site, number, elsewhere = (
+        np.empty(size, np.int32),
+        np.empty(size, np.int16),
+        np.full(size, NEVER, np.int16),
     )
-    counts = np.bincount(np.array([j.label for j in patterns], np.intp))
-    return inter, equations.instance_intra(frequency, counts[classes].astype(float))
+    latest_first = sorted(patterns, key=lambda pattern: (-pattern[0].round, -pattern[0].case.site))
+    for j, rows in latest_first:
+        site[rows], number[rows] = j.case.site, j.round
+    for j, rows in latest_first:
+        elsewhere[rows.compress(site.take(rows) != j.case.site)] = j.round
+    return site, number, elsewhere
 
 
-def _by_sites(member: Places, site: Places, trust: Floats, seeded: Mask) -> Floats:
-    """In place of (4): the chance that some witness is right. A site is one witness, and the user another."""
-    order = np.argsort(member * (site.max(initial=0) + 1) + site, kind="stable")
-    first = np.flatnonzero(starts_of_runs(member[order], site[order]))
-    best = np.maximum.reduceat(trust[order], first) if len(first) else trust
-    doubt = np.exp(np.bincount(member[order][first], np.log1p(-best), len(seeded)))
-    intra: Floats = np.where(seeded, 1.0, 1 - doubt)
-    return intra
+def _doubt(supplies: list[tuple[_Supply, Numbers]], confirmed: Mask) -> Floats:
+    """In place of (4): the chance that every witness is wrong. A site is one witness, with its best word."""
+
+    def site_of(supply: tuple[_Supply, Numbers]) -> int:
+        return supply[0].pattern.case.site
+
+    logs, best = np.zeros(len(confirmed)), np.zeros(len(confirmed))
+    for _, group in groupby(sorted(supplies, key=site_of), site_of):
+        on_site = list(group)
+        for supply, rows in on_site:
+            np.maximum.at(best, rows, supply.trust(confirmed.take(rows)))
+        for _, rows in on_site:
+            np.add.at(logs, rows, np.log1p(-best.take(rows)))
+            best[rows] = 0
+    doubt: Floats = np.exp(logs)
+    return doubt

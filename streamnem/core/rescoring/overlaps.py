@@ -1,15 +1,13 @@
 """How far each candidate's names overlap with what is known of each class."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
-from streamnem.core.hashes import MAX_SIZE, name_sizes
+from streamnem.core.hashes import MAX_SIZE
 from streamnem.core.rescoring.chance import WEIGHTS, crowding
+from streamnem.core.rescoring.docket import Case, Docket, Tally
 from streamnem.core.rescoring.instances import NEVER, Instances
-from streamnem.core.rescoring.judgements import Brief, Case
-from streamnem.core.rescoring.members import Members, Places
+from streamnem.core.runs import Mask, Numbers
 
 # Any large site has this share of a class's mined names. So little is not judged, or shown as a near miss.
 NEGLIGIBLE = 0.04
@@ -17,15 +15,14 @@ NEGLIGIBLE = 0.04
 SMALLEST = 20
 
 
-@dataclass(frozen=True)
-class Share:
-    """The witnesses that a candidate extracts, as places in its unit's names.
+class Share(Struct, frozen=True, gc=False):
+    """The witnesses that a candidate extracts, sorted.
 
     `weight` counts them by their weights, and `trials` is the most that it could have extracted.
     `crowding` is the homonym rate that its size alone makes.
     """
 
-    places: Places
+    names: Numbers
     weight: float
     trials: int
     crowding: float
@@ -35,100 +32,87 @@ class Share:
         return self.weight / max(self.trials, 1)
 
 
-@dataclass(frozen=True)
-class Overlap:
-    """One candidate and one class. `since` is the round in which each `mined` name was found on another site."""
+class Overlap(Struct, frozen=True, gc=False):
+    """One candidate of `size` names, and one class. `rows` has the `mined` names' rows among its instances."""
 
+    candidate: int
     case: Case
     place: int
     label: int
-    names: int
+    size: int
     seeds: Share
     mined: Share
-    since: Places
+    rows: Numbers
     objections: int
 
     @property
-    def seed_hashes(self) -> list[int]:
-        hashes: list[int] = self.case.evidence.names[self.seeds.places].tolist()
-        return hashes
-
-    @property
-    def witnesses(self) -> Places:
-        return np.concatenate([self.seeds.places, self.mined.places])
+    def witnesses(self) -> Numbers:
+        return np.sort(np.concatenate([self.seeds.names, self.mined.names]))
 
 
-class Knowledge:
-    """The user's seeds, what the last round mined, and which of both are this round's seeds."""
+class Overlaps:
+    """Finds one class's overlaps, round after round."""
 
-    def __init__(self, brief: Brief, instances: Instances, promoted: Members) -> None:
-        self._brief, self._instances, self._promoted = brief, instances, promoted
-        self._classes = classes = len(brief.labels)
-        self._is_mined = brief.seeds.rows_of(instances.members) < 0
-        mined = instances.members.take(self._is_mined)
-        self._seeds, self._mined = _Witnesses(brief.seeds, classes), _Witnesses(mined, classes)
-        alone = self._is_mined & (instances.round_elsewhere == NEVER)
-        pairs = instances.site[alone] * classes + instances.members.classes[alone]
-        sites = int(instances.site.max(initial=0)) + 2  # The last row, of zeros, stands for all later sites.
-        self._only_on_site = np.bincount(pairs, minlength=sites * classes).reshape(sites, classes)
-        self._judged_by_user = {
-            *brief.guidance.sites,
-            *(sample.site for sample in brief.guidance.samples.values()),
-        }
+    def __init__(self, docket: Docket, label: int) -> None:
+        self._docket, self._label = docket, label
+        seeds = docket.seeds[label]
+        tally = Tally(*docket.extractors.find(seeds), len(docket.candidates))
+        self._seeds = _Witnesses(docket, seeds, seeds, tally, np.full(len(docket.candidates), len(seeds)))
+        self._objections = docket.extractors.count(docket.refused[label])
 
-    def overlaps(self, case: Case) -> Iterator[Overlap]:
-        """Yield the overlaps that are worth judging, by candidate and then by class."""
-        if not (visible := case.visible(self._promoted.hashes)):
-            return
-        brief, instances, names = self._brief, self._instances, case.evidence.names
-        seeds, seed_classes = brief.seeds.classes_of(names)
-        refused, refused_classes = brief.refused.classes_of(names)
-        known, rows = instances.members.find(names)
-        since = instances.known_since(rows, case.site)
-        usable = self._is_mined[rows] & (since != NEVER)
-        known, since, known_classes = known[usable], since[usable], instances.members.classes[rows[usable]]
-        elsewhere = self._mined.counts - self._only_on_site[min(case.site, len(self._only_on_site) - 1)]
-        least_rate = 0.0 if case.evidence.site in self._judged_by_user else NEGLIGIBLE
+    def worth_judging(self, instances: Instances, visible: Mask, judged_by_user: Mask) -> list[Overlap]:
+        """Return the overlaps with the user's seeds and with the last round's instances, by candidate."""
+        docket, seeds, mined = self._docket, self._seeds, self._mined(instances)
+        least = np.where(judged_by_user, 0.0, NEGLIGIBLE) * np.minimum(mined.available, docket.sizes)
+        support = seeds.tally.counts + mined.tally.counts * (mined.tally.counts >= least)
+        chosen = np.flatnonzero(visible & (support >= docket.brief.settings.min_seeds))
+        columns = zip(
+            docket.sizes[chosen].tolist(),
+            seeds.shares(chosen),
+            mined.shares(chosen),
+            map(mined.tally.rows.__getitem__, mined.tally.spans(chosen)),
+            self._objections[chosen].tolist(),
+            strict=True,
+        )
+        return [
+            Overlap(candidate, *docket.candidates[candidate], self._label, *rest)
+            for candidate, rest in zip(chosen.tolist(), columns, strict=True)
+        ]
 
-        for place in visible:
-            extracts, size = case.extracts[place], case.sizes[place]
-            has_seed, has_known, trials = extracts[seeds], extracts[known], np.minimum(elsewhere, size)
-            seeded = np.bincount(seed_classes[has_seed], minlength=self._classes)
-            mined = np.bincount(known_classes[has_known], minlength=self._classes)
-            enough = seeded + mined * (mined >= least_rate * trials) >= brief.settings.min_seeds
-            for label in np.flatnonzero(enough).tolist():
-                own_seeds, own = (
-                    seeds[has_seed & (seed_classes == label)],
-                    has_known & (known_classes == label),
-                )
-                yield Overlap(
-                    case,
-                    place,
-                    label,
-                    size,
-                    self._seeds.share(case, place, label, own_seeds, int(self._seeds.counts[label])),
-                    self._mined.share(case, place, label, known[own], int(elsewhere[label])),
-                    since[own],
-                    int(np.count_nonzero(extracts[refused[refused_classes == label]])),
-                )
+    def _mined(self, instances: Instances) -> "_Witnesses":
+        """A name that only one site supplies is no witness for that site."""
+        docket, is_mined = self._docket, ~instances.seeded
+        only_site = np.where(is_mined & (instances.round_elsewhere == NEVER), instances.site, -1)
+        candidates, rows = docket.extractors.find(instances.names)
+        usable = is_mined.take(rows) & (only_site.take(rows) != docket.sites.take(candidates))
+        tally = Tally(candidates.compress(usable), rows.compress(usable), len(docket.candidates))
+        mined, alone = (
+            instances.names.compress(is_mined),
+            np.bincount(only_site + 1, None, docket.site_count + 1),
+        )
+        return _Witnesses(docket, instances.names, mined, tally, len(mined) - alone[docket.sites + 1])
 
 
 class _Witnesses:
-    """How many seeds, or mined names, each class has, and how long they are."""
+    """A class's seeds, or its mined names. `tally` has rows of `names`, and `available` is by candidate."""
 
-    def __init__(self, members: Members, classes: int) -> None:
-        self.counts = members.sizes(classes)
-        cells = members.classes * (MAX_SIZE + 1) + name_sizes(members.hashes).astype(np.intp)
-        by_size = np.bincount(cells, minlength=classes * (MAX_SIZE + 1)).reshape(classes, MAX_SIZE + 1)
-        self._by_size, self._sizes = by_size, by_size / self.counts.clip(1)[:, None]
-        self._usual_weight = self._sizes @ WEIGHTS
+    def __init__(
+        self, docket: Docket, names: Numbers, witnesses: Numbers, tally: Tally, available: Numbers
+    ) -> None:
+        self._docket, self.tally, self.available = docket, tally, available
+        self._extracted = names.take(tally.rows)
+        self._by_length = np.bincount(docket.lengths.take(witnesses), minlength=MAX_SIZE + 1)
+        self._lengths = self._by_length / max(len(witnesses), 1)
+        # Weights count relative to what is usual in the class, so that a class of short names is not held back.
+        weights = WEIGHTS.take(docket.lengths.take(names)).take(tally.rows)
+        totals = np.bincount(tally.candidates, weights, len(available))
+        self._weights = np.minimum(totals / (self._lengths @ WEIGHTS or 1), tally.counts)
 
-    def share(self, case: Case, place: int, label: int, places: Places, known: int) -> Share:
-        """Weights count relative to what is usual in the class, so that a class of short names is not held back."""
-        weight = WEIGHTS[name_sizes(case.evidence.names[places])].sum() / (self._usual_weight[label] or 1)
-        own, size = case.size_counts[place], case.sizes[place]
-        lists = (self._sizes[label], own) if known < size else (own / size, self._by_size[label])
-        extra = crowding(*lists)
-        return Share(
-            places, min(float(weight), len(places)), min(known, max(case.sizes[place], SMALLEST)), extra
+    def shares(self, chosen: Numbers) -> list[Share]:
+        known, sizes, own = self.available[chosen], self._docket.sizes[chosen], self._docket.by_length[chosen]
+        rates = np.where(
+            known < sizes, crowding(self._lengths, own), crowding(own / sizes[:, None], self._by_length)
         )
+        columns = self._weights[chosen], np.minimum(known, np.maximum(sizes, SMALLEST)), rates
+        names = map(self._extracted.__getitem__, self.tally.spans(chosen))
+        return list(map(Share, names, *(column.tolist() for column in columns)))

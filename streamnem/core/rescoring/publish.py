@@ -1,155 +1,80 @@
 """From a rescoring's numbers to entities and patterns that people can read."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import lru_cache
+from collections import defaultdict
 
 import numpy as np
 
-from streamnem.core.evidence import Readings, Sources
-from streamnem.core.examples import example_of
-from streamnem.core.hashes import among, name_hashes
+from streamnem.core.evidence import Readings
+from streamnem.core.hashes import name_hashes
+from streamnem.core.rescoring.extractions import Extractions, Pages, PagesOf
 from streamnem.core.rescoring.judgements import Judgement
-from streamnem.core.rescoring.members import Members, Places
+from streamnem.core.rescoring.near_misses import NearMisses
 from streamnem.core.rescoring.rescorer import Outcome
-from streamnem.core.rescoring.spellings import Spellings
-from streamnem.core.results import REASONS, ClassSummary, Entity, Example, Pattern, Voucher
+from streamnem.core.rescoring.roster import Roster
+from streamnem.core.rescoring.summary import summarize
+from streamnem.core.results import Example, Pattern, Voucher
+from streamnem.core.runs import Numbers, joined, present
 
-PATTERN_EXAMPLES, VOUCHERS = 12, 8
-SITES_LISTED, BEST_LISTED, UNMATCHED_LISTED = 10, 10, 100
-NEAR_MISSES_A_UNIT, NEAR_MISSES_A_CLASS = 2, 50
-
-PagesOf = Callable[[bytes], Sources]
+VOUCHERS = 8
 
 
 class Publication:
-    """Builds one class at a time, to bound memory. `patterns` and `refusals` grow with each.
+    """One class's `roster`, `summary` and `patterns`. The accepted come first, as the roster numbers them.
 
     `refusals` has, by pattern id, the hashes of the names that a refused pattern would have added.
     """
 
-    def __init__(self, outcome: Outcome, pages_of: PagesOf) -> None:
-        self._outcome, self._pages_of = outcome, lru_cache(1)(lambda key: _lines(pages_of(key)))
-        self.settings, self.rounds, self.watch = outcome.brief.settings, outcome.rounds, outcome.watch
-        self.classes = len(outcome.brief.labels)
+    def __init__(self, outcome: Outcome, place: int, pages_of: PagesOf, misses: NearMisses) -> None:
+        self._outcome, self._place, self._pages_of = outcome, place, pages_of
+        self._brief, self._instances = outcome.brief, outcome.instances[place]
+        self._label = self._brief.labels[place]
+        seeds = self._brief.guidance.seeds[self._label]
+        numbers = outcome.hashes.searchsorted(name_hashes(list(seeds), self._brief.settings.aliases))
+        self._seeds = dict(zip(numbers.tolist(), seeds.values(), strict=True))
+        self._row_of = np.full(len(outcome.hashes), -1, np.int32)
+        self._row_of[self._instances.names] = np.arange(len(self._instances.names))
         self.patterns: list[Pattern] = []
         self.refusals: dict[str, bytes] = {}
 
-    def of_class(self, place: int) -> tuple[ClassSummary, list[Entity]]:
-        """Return a class's summary and its entities, best first."""
-        judged = [j for j in self._outcome.judged if j.label == place]
-        own = _Class(self._outcome, place, self._pages_of)
-        own.add_accepted([j for j in judged if j.accepted])
-        self.refusals |= own.add_near_misses([j for j in judged if not j.accepted])
-        self.patterns += own.patterns
-        entities = own.entities()
-        return own.summary(entities), entities
+        sites = self._add_accepted([j for j in outcome.judged[place] if j.accepted])
+        for j in misses.by_class[place]:
+            self._add_near_miss(j, misses.examples[j.case, j.place])
+        unmatched = [name for seed, name in self._seeds.items() if self._row_of[seed] < 0]
+        self.summary = summarize(outcome, self._label, self.roster, self.patterns, sites, unmatched)
 
-
-def _lines(sources: Sources) -> tuple[list[str], list[str]]:
-    return sources.urls.split("\n"), sources.titles.split("\n")
-
-
-class _Class:
-    def __init__(
-        self, outcome: Outcome, place: int, pages_of: Callable[[bytes], tuple[list[str], list[str]]]
-    ) -> None:
-        self._outcome, self._place, self._pages_of = outcome, place, pages_of
-        self._brief, self._instances = outcome.brief, outcome.instances
-        self._label = self._brief.labels[place]
-        self._seeds = self._brief.guidance.seeds[self._label]
-        hashes = name_hashes(list(self._seeds), self._brief.settings.aliases)
-        self._seeds_by_hash = dict(zip(hashes.tolist(), self._seeds.values(), strict=True))
-        self._spellings = Spellings()
-        self._supplied: defaultdict[str, list[Places]] = defaultdict(list)
-        self.patterns: list[Pattern] = []
-
-    def add_accepted(self, accepted: list[Judgement]) -> None:
-        for j in sorted(accepted, key=lambda j: (j.round, j.case.key, -j.support, j.id(self._brief))):
-            rows = self._rows(j)
-            readings = j.kept[rows[j.kept["name"]] >= 0]
-            own = rows[readings["name"]]
-            self._spellings.add(j.id(self._brief), j.round, self._examples(j, readings), own.tolist())
-            self._supplied[j.case.evidence.site].append(own)
-            self._describe(j, readings, rows, len(np.unique(own[self._instances.patterns[own] == 1])))
-
-    def add_near_misses(self, refused: list[Judgement]) -> dict[str, bytes]:
-        """Describe the refused patterns that came closest, for people to review. Return what each would add."""
-        shown, refusals = Counter[bytes](), dict[str, bytes]()
-        for j in sorted(refused, key=lambda j: (-j.score, -j.support, -len(j.kept), j.id(self._brief))):
-            has_room = shown[j.case.key] < NEAR_MISSES_A_UNIT and len(refusals) < NEAR_MISSES_A_CLASS
-            if j.by_user or (has_room and j.verdict != "outdone"):
-                shown[j.case.key] += 1
-                rows = self._rows(j)
-                missing = j.case.evidence.names[j.case.extracts[j.place] & (rows < 0)]
-                self._describe(j, j.candidate.readings, rows, len(missing))
-                refusals[self.patterns[-1].id] = missing.tobytes()
-        return refusals
-
-    def entities(self) -> list[Entity]:
-        found, instances = self._spellings, self._instances
-        rows = np.fromiter(found.rows.values(), np.intp, len(found.rows))
-        scores = (
-            column[rows].round(4).tolist() for column in (instances.score, instances.inter, instances.intra)
-        )
-        names, aliases = found.commonest(), found.aliases()
-        entities = {
-            key: Entity(
-                self._label,
-                names[key],
-                score,
-                inter,
-                intra,
-                found.rounds[supports[0].pattern],
-                tuple(supports),
-                tuple(names[alias] for alias in aliases[key]) if key in aliases else (),
-                key in self._seeds,
+    def _add_accepted(self, accepted: list[Judgement]) -> dict[str, int]:
+        """Make the roster, and describe its patterns. Return how many names each site supplies."""
+        accepted.sort(key=lambda j: (j.round, j.case.key, -j.support, j.id(self._brief)))
+        supplies = [(j, *self._supply(j)) for j in accepted]
+        pages = Pages(list(dict.fromkeys(j.case.key for j in accepted)), self._pages_of)
+        self._found = Extractions(supplies, pages, len(self._instances.names))
+        self.roster = Roster(self._outcome, self._place, self._found)
+        by_site: defaultdict[str, list[Numbers]] = defaultdict(list)
+        for j, readings, rows in supplies:
+            by_site[j.case.evidence.site].append(rows)
+            decides = self._count_distinct(rows.compress(self._instances.patterns.take(rows) == 1))
+            self._describe(
+                j, len(rows), self._count_distinct(rows), decides, pages.examples(j.case.key, readings)
             )
-            for (key, supports), score, inter, intra in zip(found.supports.items(), *scores, strict=True)
-        }
-        for key, is_accepted in self._brief.guidance.names.get(self._label, {}).items():
-            if is_accepted:
-                entities.setdefault(key, Entity(self._label, self._seeds[key], 1.0, 1.0, 1.0, seed=True))
-            else:
-                entities.pop(key, None)
-        return sorted(map(entities.__getitem__, sorted(entities)), key=lambda entity: -entity.score)
+        return {site: self._count_distinct(joined(rows)) for site, rows in sorted(by_site.items())}
 
-    def summary(self, entities: list[Entity]) -> ClassSummary:
-        members, seeds = self._instances.members, self._seeds_by_hash
-        matched = among(np.fromiter(seeds, np.uint64), members.hashes[members.classes == self._place])
-        unmatched = [name for name, is_matched in zip(seeds.values(), matched, strict=True) if not is_matched]
-        sites = Counter(
-            {site: len(np.unique(np.concatenate(rows))) for site, rows in sorted(self._supplied.items())}
-        )
-        by_round = np.bincount(
-            np.array([e.round for e in entities], np.intp), minlength=self._outcome.rounds + 1
-        )
-        best = [entity.name for entity in entities[: BEST_LISTED + len(self._seeds)] if not entity.seed]
-        return ClassSummary(
-            label=self._label,
-            names=len(entities),
-            seeds=len(self._seeds),
-            patterns=sum(pattern.verdict == "accepted" for pattern in self.patterns),
-            site_count=len(sites),
-            sites=dict(sites.most_common(SITES_LISTED)),
-            best=tuple(best[:BEST_LISTED]),
-            unmatched_count=len(unmatched),
-            unmatched=tuple(unmatched[:UNMATCHED_LISTED]),
-            names_by_round=tuple(by_round.cumsum()[1:].tolist()),
-            advice="" if sites else self._advice(),
-        )
+    def _supply(self, j: Judgement) -> tuple[Readings, Numbers]:
+        """Return a pattern's readings, less those of rejected names, and the instance that each is of."""
+        rows = self._row_of.take(j.case.names.take(j.kept["name"]))
+        return (j.kept, rows) if rows.min(initial=0) == 0 else (j.kept[rows >= 0], rows[rows >= 0])
 
-    def _rows(self, j: Judgement) -> Places:
-        """Return the instance of this class for each of a unit's names, or -1."""
-        names = j.case.evidence.names
-        return self._instances.members.rows_of(Members(names, np.full(len(names), self._place)))
+    def _count_distinct(self, rows: Numbers) -> int:
+        return int(np.count_nonzero(present(rows, len(self._instances.names))))
 
-    def _examples(self, j: Judgement, readings: Readings) -> list[Example]:
-        urls, titles = self._pages_of(j.case.key)
-        return [example_of(urls[row], titles[row], start, end) for row, _, start, end, _ in readings.tolist()]
+    def _add_near_miss(self, j: Judgement, examples: tuple[Example, ...]) -> None:
+        is_missing = j.case.extracts(j.place) & (self._row_of.take(j.case.names) < 0)
+        missing = j.case.evidence.names.compress(is_missing)
+        self._describe(j, len(j.candidate.readings), j.size, len(missing), examples)
+        self.refusals[self.patterns[-1].id] = missing.tobytes()
 
-    def _describe(self, j: Judgement, readings: Readings, rows: Places, decides: int) -> None:
-        _, first = np.unique(readings["name"], return_index=True)  # By hash, so the first are a fair sample.
+    def _describe(
+        self, j: Judgement, pages: int, names: int, decides: int, examples: tuple[Example, ...]
+    ) -> None:
         self.patterns.append(
             Pattern(
                 id=j.id(self._brief),
@@ -164,37 +89,22 @@ class _Class:
                 inter=round(j.inter, 4),
                 intra=round(j.intra, 4),
                 round=j.round if j.accepted else 0,
-                pages=len(readings),
-                names=len(first),
+                pages=pages,
+                names=names,
                 seeds=len(j.seeds),
                 known=len(j.known),
                 decides=decides,
-                vouchers=self._vouchers(j, rows),
-                examples=tuple(self._examples(j, readings[first[:PATTERN_EXAMPLES]])),
+                vouchers=self._vouchers(j),
+                examples=examples,
             )
         )
 
-    def _vouchers(self, j: Judgement, rows: Places) -> tuple[Voucher, ...]:
-        seeds = j.case.evidence.names[np.sort(j.seeds)[:VOUCHERS]].tolist()
-        vouchers = [Voucher(self._seeds_by_hash[seed], True) for seed in seeds]
-        for row in rows[np.sort(j.vouchers)].tolist():
-            if len(vouchers) == VOUCHERS:
-                break
-            name, number = self._spellings.first.get(row, ("", 0))
-            if name and (number < j.round or not j.accepted):
-                vouchers.append(Voucher(name, False))
-        return tuple(vouchers)
-
-    def _advice(self) -> str:
-        settings = self._brief.settings
-        if not self.patterns:
-            return (
-                f"No URL pattern with {settings.url_frequency} or more pages has {settings.min_seeds} of its "
-                "seeds in one place of its titles. Add seeds that one crawled site has pages for, spelt as "
-                "in its titles, or crawl more of that site."
-            )
-        best = self.patterns[0]
-        return (
-            f"The nearest pattern, {best.url} with the title {best.text}, was refused: "
-            f"{REASONS[best.verdict]}. Add more seeds or, if it is right, accept the pattern {best.id}."
-        )
+    def _vouchers(self, j: Judgement) -> tuple[Voucher, ...]:
+        """Return some of its seeds, and then some mined names as they were first extracted."""
+        seeds = [Voucher(self._seeds[seed], True) for seed in j.seeds[:VOUCHERS].tolist()]
+        rows = self._row_of.take(j.vouchers)
+        rows = rows.compress(rows >= 0)
+        if j.accepted:
+            rows = rows.compress(self._instances.round.take(rows) < j.round)
+        mined = self._found.spelt.take(self._found.first.take(rows[: VOUCHERS - len(seeds)]))
+        return *seeds, *(Voucher(name, False) for name in mined.strings())

@@ -1,55 +1,80 @@
 """The rescorer: the whole bootstrap, from the user's seeds, over the evidence alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from msgspec import json
 from xxhash import xxh3_64_hexdigest
 
-from streamnem.core.evidence import Evidence
+from streamnem.core.evidence import Candidate, Evidence
 from streamnem.core.feedback import Guidance
-from streamnem.core.hashes import among, distinct
-from streamnem.core.rescoring.instances import Instances, collect_instances
-from streamnem.core.rescoring.judgements import Brief, Case, Judgement
-from streamnem.core.rescoring.members import Members
+from streamnem.core.hashes import Hashes, distinct
+from streamnem.core.rescoring.brief import Brief
+from streamnem.core.rescoring.docket import Docket
+from streamnem.core.rescoring.equations import scaled
+from streamnem.core.rescoring.instances import Instances, Scores, collect_instances, score_instances
+from streamnem.core.rescoring.judgements import Judgement
 from streamnem.core.rescoring.published_judge import PublishedJudge
+from streamnem.core.rescoring.seeds import Seeds
 from streamnem.core.rescoring.site_judge import SiteJudge
+from streamnem.core.results import Pattern
+from streamnem.core.runs import Numbers, marked
 from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The last round's patterns and instances."""
+    """The last round's patterns and instances, by class. `hashes` has the hash of each name's number."""
 
     brief: Brief
-    judged: list[Judgement]
-    instances: Instances
+    hashes: Hashes
+    judged: list[list[Judgement]]
+    instances: list[Instances]
+    scores: list[Scores]
     rounds: int
     watch: Watch
 
 
 def rescore(evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance, settings: Settings) -> Outcome:
     """Run rounds until no class grows by the factor η. The order of `evidence` does not matter."""
-    brief = Brief.of(guidance, settings)
-    cases = _cases(evidence, guidance)
-    judge = (PublishedJudge if settings.witnesses == "patterns" else SiteJudge)(cases, brief)
-    seeds, instances = brief.seeds, collect_instances([], brief.seeds, brief)
-    for number in range(1, settings.rounds + 1):
-        judged, before = judge.judge(number, seeds, instances), instances.members.sizes(len(brief.labels))
-        instances = collect_instances([j for j in judged if j.accepted], seeds, brief)
-        stopped = _has_stopped(before, instances.members.sizes(len(before)), settings) and not judge.shaken
-        if stopped or number == settings.rounds:
+    docket = Docket(evidence, Brief.of(guidance, settings))
+    judge = (PublishedJudge if settings.witnesses == "patterns" else SiteJudge)(docket)
+    seeds, labels = Seeds(docket), range(len(docket.seeds))
+    instances = [collect_instances([], label, docket) for label in labels]
+    for number in count(1):
+        judged, before = _by_class(judge.judge(number, seeds, instances), labels), _sizes(instances)
+        instances = [collect_instances([j for j in judged[c] if j.accepted], c, docket) for c in labels]
+        scores = score_instances(instances, seeds.sizes(), docket)
+        at_limit = number >= settings.rounds
+        # What a fallen pattern had vouched for is judged again, even past the limit.
+        if not judge.shaken and (at_limit or _has_stopped(before, _sizes(instances), settings)):
             break
-        seeds |= _promoted(instances, seeds, number, settings)
-    return Outcome(brief, judged, instances, number, _watch(seeds, brief, cases))
+        for c in () if at_limit else labels:
+            seeds.add(c, _promoted(instances[c], scores[c], seeds.names[c], number, settings))
+    accepted = [(j.case.evidence, j.candidate) for own in judged for j in own if j.accepted]
+    watch = _watch(seeds, docket) | _watch_ahead(accepted, settings)
+    return Outcome(
+        docket.brief, docket.hashes, judged, instances, scores, min(number, settings.rounds), watch
+    )
 
 
 def seed_watch(guidance: Guidance, settings: Settings) -> Watch:
     """Return the watch list that the first round needs."""
-    brief = Brief.of(guidance, settings)
-    return _watch(brief.seeds, brief, [])
+    docket = Docket([], Brief.of(guidance, settings))
+    return _watch(Seeds(docket), docket)
+
+
+def expected_watch(
+    evidence: Iterable[tuple[bytes, Evidence]], earlier: Iterable[Pattern], settings: Settings
+) -> Watch:
+    """Return what a rescoring is likely to watch, given the patterns of the one before."""
+    accepted = {(pattern.url, pattern.cuts) for pattern in earlier if pattern.verdict == "accepted"}
+    return _watch_ahead(
+        [(own, c) for _, own in evidence for c in own.candidates if (c.url, c.text) in accepted], settings
+    )
 
 
 def basis_of(guidance: Guidance, settings: Settings) -> str:
@@ -57,40 +82,51 @@ def basis_of(guidance: Guidance, settings: Settings) -> str:
     return xxh3_64_hexdigest(json.encode([guidance, settings], order="deterministic"))
 
 
-def _cases(evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance) -> list[Case]:
-    units = sorted(
-        (unit for unit in evidence if unit[1].site not in guidance.forgotten), key=lambda unit: unit[0]
-    )
-    sites = {site: place for place, site in enumerate(sorted({own.site for _, own in units}))}
-    return [Case(key, sites[own.site], own) for key, own in units]
+def _by_class(judged: list[Judgement], labels: range) -> list[list[Judgement]]:
+    classes: list[list[Judgement]] = [[] for _ in labels]
+    for j in judged:
+        classes[j.label].append(j)
+    return classes
 
 
-def _has_stopped(before: np.ndarray, after: np.ndarray, settings: Settings) -> bool:
+def _sizes(instances: Sequence[Instances]) -> Numbers:
+    return np.array([len(own.names) for own in instances])
+
+
+def _has_stopped(before: Numbers, after: Numbers, settings: Settings) -> bool:
     if settings.witnesses == "patterns":
         return not after.sum() or bool(after.sum() < settings.growth * before.sum())
     # A large class must not end a small one's growth. What a shrinking class had vouched for is judged again.
     return bool(((after == before) | ((after > before) & (after < settings.growth * before))).all())
 
 
-def _promoted(instances: Instances, seeds: Members, number: int, settings: Settings) -> Members:
-    """Return the top 1/k of each class's instances in round k. Ties go by hash."""
-    members, chosen = instances.members, [np.empty(0, np.intp)]
+def _promoted(
+    instances: Instances, scores: Scores, seeds: Numbers, number: int, settings: Settings
+) -> Numbers:
+    """Return the new seeds among the top 1/k of a class's instances in round k. Ties go by hash."""
+    is_new = ~marked(instances.names, seeds)
     # With sites as witnesses a new site's names have only one, and would never outrank the old ones.
-    eligible = (
-        seeds.rows_of(members) < 0 if settings.witnesses == "sites" else np.ones(len(members), np.bool_)
+    rows = np.flatnonzero(is_new | (settings.witnesses == "patterns"))
+    best = rows.take(np.argsort(~scaled(scores.score.take(rows)), kind="stable")[: len(rows) // number])
+    return instances.names.take(np.sort(best.compress(is_new.take(best))))
+
+
+def _watch(seeds: Seeds, docket: Docket) -> Watch:
+    names = set[str]()
+    if docket.brief.settings.contexts == "windows":
+        names.update(*docket.brief.guidance.seeds.values())
+        for case in docket.cases:
+            names.update(case.evidence.spellings[at] for at in np.flatnonzero(seeds.watched.take(case.names)))
+    return Watch(docket.hashes.compress(seeds.watched).tobytes(), tuple(sorted(names - {""})))
+
+
+def _watch_ahead(accepted: list[tuple[Evidence, Candidate]], settings: Settings) -> Watch:
+    """Watch all that these patterns extract, since any of it may be promoted next time.
+
+    Not so with windows, where every watched name makes candidates.
+    """
+    if settings.contexts == "windows" or not accepted:
+        return Watch()
+    return Watch(
+        distinct(np.concatenate([own.names.take(c.readings["name"]) for own, c in accepted])).tobytes()
     )
-    for label in np.flatnonzero(np.bincount(members.classes)):
-        rows = np.flatnonzero(eligible & (members.classes == label))
-        chosen.append(rows[np.argsort(-instances.score[rows], kind="stable")[: len(rows) // number]])
-    return members.take(np.sort(np.concatenate(chosen)))
-
-
-def _watch(seeds: Members, brief: Brief, cases: list[Case]) -> Watch:
-    hashes, names = distinct(seeds.hashes), set[str]()
-    if brief.settings.contexts == "windows":
-        names.update(*brief.guidance.seeds.values())
-        for case in cases:
-            names.update(
-                case.evidence.spellings[at] for at in np.flatnonzero(among(case.evidence.names, hashes))
-            )
-    return Watch(hashes.tobytes(), tuple(sorted(names - {""})))

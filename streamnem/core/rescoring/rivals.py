@@ -7,7 +7,7 @@ import numpy as np
 from streamnem.core.names import MARK
 from streamnem.core.rescoring.chance import shortfall_chance
 from streamnem.core.rescoring.judgements import Judgement
-from streamnem.core.rescoring.members import Mask, Places
+from streamnem.core.runs import Mask, Numbers, marked
 
 # A broad pattern is diluted when the names that only it finds are known at under this share of the rate
 # of the others, and chance would seldom make them so.
@@ -29,6 +29,8 @@ FRAMING = 0.96
 
 def settle_rivals(judged: Sequence[Judgement]) -> None:
     """Refuse the diluted and the outdone, and leave each accepted pattern the readings that it wins."""
+    for j in judged:
+        j.kept = j.candidate.readings
     passed = sorted((j for j in judged if j.accepted), key=lambda j: (len(j.kept), j.place))
     for at, broad in enumerate(passed):
         if not broad.by_user and _diluted(
@@ -44,7 +46,7 @@ def settle_rivals(judged: Sequence[Judgement]) -> None:
                 _contest(earlier, later)
     for j in claimants:
         if j.accepted and not len(j.kept):
-            j.verdict, j.kept = "outdone", j.candidate.readings
+            j.verdict = "outdone"
 
 
 def _precedence(j: Judgement) -> tuple[object, ...]:
@@ -70,13 +72,15 @@ def _doubtful_cuts(j: Judgement) -> int:
 
 
 def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
-    case, size = broad.case, broad.case.sizes[broad.place]
-    parts = [j for j in narrower if case.sizes[j.place] < size and _is_part_of(j, broad)]
+    case, size = broad.case, broad.size
+    parts = [j for j in narrower if j.size < size and _is_part_of(j, broad)]
     if not parts:
         return False
     if any(j.support >= broad.support and _has_own_template(j, broad) for j in parts):
         return True
-    extra = case.extracts[broad.place] & ~case.extracts[[j.place for j in parts]].any(axis=0)
+    extra = case.extracts(broad.place)
+    for j in parts:
+        extra[j.kept["name"]] = False
     found, share = int(np.count_nonzero(extra & _known(broad))), np.count_nonzero(extra) / size
     rate, limit = POOLED if _doubtful_cuts(broad) > 0 else DILUTED
     if not 0 < share < 1 or found > rate * min(broad.support * share / (1 - share), broad.support):
@@ -88,12 +92,12 @@ def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
 
 def _is_part_of(narrow: Judgement, broad: Judgement) -> bool:
     """The sub-pages and sequels of famous names repeat them, but on pages that the broad one reads otherwise."""
-    mine, theirs = narrow.kept, broad.kept[_on_same_pages(narrow, broad)]
+    mine, theirs = narrow.kept, broad.kept.take(_on_same_pages(narrow, broad))
     same = (mine["row"] == theirs["row"]) & (mine["name"] == theirs["name"])
     return 2 * int(same.sum()) > len(mine)
 
 
-def _on_same_pages(one: Judgement, other: Judgement) -> Places:
+def _on_same_pages(one: Judgement, other: Judgement) -> Numbers:
     """For each reading of one pattern, return the place of the other's on that page, if it has one."""
     return other.kept["row"].searchsorted(one.kept["row"]).clip(max=len(other.kept) - 1)
 
@@ -106,7 +110,7 @@ def _has_own_template(section: Judgement, broad: Judgement) -> bool:
 def _contest(earlier: Judgement, later: Judgement) -> None:
     """Take from one of two patterns the readings on which they clash."""
     at = _on_same_pages(later, earlier)
-    mine, theirs = later.kept, earlier.kept[at]
+    mine, theirs = later.kept, earlier.kept.take(at)
     same_page, same_name = mine["row"] == theirs["row"], mine["name"] == theirs["name"]
     overlap = same_page & (mine["start"] < theirs["end"]) & (theirs["start"] < mine["end"])
     if earlier.label != later.label:
@@ -127,7 +131,7 @@ def _contest(earlier: Judgement, later: Judgement) -> None:
     if won.any() and not earlier.by_user:
         earlier.kept = np.delete(earlier.kept, at[won])
         clash &= ~won
-    later.kept = mine[~clash]
+    later.kept = mine.compress(~clash)
 
 
 def _is_second_field(earlier: Judgement, later: Judgement, agreements: Mask) -> bool:
@@ -148,6 +152,4 @@ def _overrides(earlier: Judgement, later: Judgement, their_names: np.ndarray, my
 
 
 def _known(j: Judgement) -> Mask:
-    known = np.zeros(len(j.case.evidence.names), np.bool_)
-    known[j.seeds] = known[j.known] = True
-    return known
+    return marked(j.case.names, j.seeds) | marked(j.case.names, j.known)

@@ -1,28 +1,31 @@
 """Judging patterns by default: sites are the witnesses, and an overlap must beat the homonym rate."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
 from streamnem.core.rescoring import equations
+from streamnem.core.rescoring.docket import Case, Docket
 from streamnem.core.rescoring.encyclopedias import refuse_general
 from streamnem.core.rescoring.instances import Instances
-from streamnem.core.rescoring.judgements import Brief, Case, Judgement
-from streamnem.core.rescoring.members import Members
-from streamnem.core.rescoring.overlaps import Knowledge, Overlap
+from streamnem.core.rescoring.judgements import Judgement, Key
+from streamnem.core.rescoring.overlaps import Overlap, Overlaps
 from streamnem.core.rescoring.rivals import settle_rivals
+from streamnem.core.rescoring.seeds import Seeds
 from streamnem.core.rescoring.standard import Standard
 from streamnem.core.rescoring.verdicts import apply_verdicts
 from streamnem.core.results import Verdict
+from streamnem.core.runs import Mask, marked
 
 # An intra-class score this high gives a class a claim on a pattern.
 CONVINCING = 0.7
 # Rejected names are set against the known ones plus this share of the rest, which nobody objected to.
 UNCONTESTED = 0.25
 
-Key = tuple[Case, int, int]
+# The classes that overlap with one candidate, each with its intra-class score.
+Claims = list[tuple[Overlap, float]]
 
 
 class SiteJudge:
@@ -31,32 +34,41 @@ class SiteJudge:
     `shaken` tells whether one did in the last round, so that what it vouched for must be judged again.
     """
 
-    def __init__(self, cases: Sequence[Case], brief: Brief) -> None:
-        self._cases, self._brief = cases, brief
+    def __init__(self, docket: Docket) -> None:
+        self._brief = brief = docket.brief
+        self._classes = [Overlaps(docket, label) for label in range(len(brief.labels))]
+        sites = {*brief.guidance.sites, *(sample.site for sample in brief.guidance.samples.values())}
+        self._judged_by_user = np.array(
+            [case.evidence.site in sites for case, _ in docket.candidates], np.bool_
+        )
         self._accepted: dict[Key, Judgement] = {}
         self._eldest: dict[tuple[Case, int], Judgement] = {}
         self._fallen: dict[Key, Verdict] = {}
         self.shaken = False
 
-    def judge(self, number: int, promoted: Members, instances: Instances) -> list[Judgement]:
-        knowledge = Knowledge(self._brief, instances, promoted)
-        overlaps = [overlap for case in self._cases for overlap in knowledge.overlaps(case)]
-        by_class: defaultdict[int, list[Overlap]] = defaultdict(list)
-        for overlap in overlaps:
-            by_class[overlap.label].append(overlap)
-        standards = {label: Standard(own, self._brief.settings) for label, own in by_class.items()}
-
+    def judge(self, number: int, seeds: Seeds, instances: list[Instances]) -> list[Judgement]:
         judged: list[Judgement] = []
-        for _, rivals in groupby(overlaps, key=lambda overlap: (overlap.case, overlap.place)):
-            judged += self._judge_candidate([(o, standards[o.label].intra(o)) for o in rivals], number)
-        units = [list(in_unit) for _, in_unit in groupby(judged, key=lambda j: j.case)]
-        for in_unit in units:
+        for claims in self._claims(seeds.visible(), instances):
+            for overlap, intra in claims:
+                judged.append(j := _judgement(overlap, intra, claims))
+                self._decide(j, overlap, self._date(j, overlap, instances[j.label], number))
+        units = [list(in_unit) for _, in_unit in groupby(judged, key=attrgetter("case"))]
+        for in_unit in filter(_is_in_play, units):
             refuse_general(in_unit, self._brief)
         apply_verdicts(judged, self._brief)
-        for in_unit in units:
+        for in_unit in filter(_is_in_play, units):
             settle_rivals(in_unit)
         self._remember(judged)
         return judged
+
+    def _claims(self, visible: Mask, instances: list[Instances]) -> list[Claims]:
+        claims: defaultdict[int, Claims] = defaultdict(list)
+        for own, known in zip(self._classes, instances, strict=True):
+            if overlaps := own.worth_judging(known, visible, self._judged_by_user):
+                standard = Standard(overlaps, self._brief.settings)
+                for overlap in overlaps:
+                    claims[overlap.candidate].append((overlap, standard.intra(overlap)))
+        return [claims[candidate] for candidate in sorted(claims)]
 
     def _remember(self, judged: list[Judgement]) -> None:
         verdicts = {j.key: j.verdict for j in judged}
@@ -67,42 +79,30 @@ class SiteJudge:
         self._accepted = {j.key: j for j in judged if j.accepted}
         self._eldest = {(j.case, j.label): j for j in sorted(self._accepted.values(), key=lambda j: -j.round)}
 
-    def _judge_candidate(self, claims: list[tuple[Overlap, float]], number: int) -> list[Judgement]:
-        judged = []
-        for o, intra in claims:
-            rivals = [r for r, theirs in claims if r is not o and theirs >= CONVINCING and _is_rival(r, o)]
-            # Equal priors compare classes by hit rate. By count, the largest class would take every site.
-            rates = np.array([max(own.seeds.rate, own.mined.rate) for own in (o, *rivals)])
-            inter = float(equations.pattern_inter(np.ones(len(rates)), rates)[0]) if rivals else 1.0
-            judged.append(
-                Judgement(o.case, o.place, o.label, inter, intra, 0, o.seeds.places, o.mined.places)
-            )
-            self._decide(judged[-1], o, self._date(judged[-1], o, number))
-        return judged
-
-    def _date(self, j: Judgement, overlap: Overlap, number: int) -> bool:
-        """Give a pattern its round and vouchers. Return false if those that it had have gone.
+    def _date(self, j: Judgement, overlap: Overlap, instances: Instances, number: int) -> bool:
+        """Give a pattern its round and vouchers. Return false if those that it had have gone, or it is too late.
 
         Names that came through a pattern must not keep it up. One that takes another's place in a unit takes
         its round too, so that the names do not seem younger than what they have vouched for.
         """
         j.round, j.vouchers = number, j.known
         earlier = self._accepted.get(j.key) or self._eldest.get((j.case, j.label))
+        may_be_new = number <= self._brief.settings.rounds
         if not earlier:
-            return True
-        older = j.known[overlap.since < earlier.round]
+            return may_be_new
+        older = j.known.compress(instances.known_since(overlap.rows, j.case.site) < earlier.round)
         grounded = len(j.seeds) + 2 * len(older) >= max(1, len(earlier.vouchers))
         if grounded:
             j.round, j.vouchers = earlier.round, older
         if earlier.key == j.key and len(earlier.vouchers) and not overlap.objections:
             # The more is known elsewhere, the smaller a share of it one site has. That is no new doubt.
             j.intra = max(j.intra, earlier.intra)
-        return grounded or earlier.key != j.key
+        return grounded or (earlier.key != j.key and may_be_new)
 
     def _decide(self, j: Judgement, overlap: Overlap, grounded: bool) -> None:
         settings = self._brief.settings
         passes_unopposed = equations.combined(j.inter, j.intra, settings.balance) >= settings.pattern_score
-        support = j.support + UNCONTESTED * overlap.names
+        support = j.support + UNCONTESTED * overlap.size
         j.intra *= support / (support + overlap.objections)
         j.score = equations.combined(j.inter, j.intra, settings.balance)
         if j.key in self._fallen:
@@ -113,6 +113,20 @@ class SiteJudge:
             j.verdict = "rejected"
 
 
+def _judgement(o: Overlap, intra: float, claims: Claims) -> Judgement:
+    inter = 1.0
+    if rivals := [r for r, theirs in claims if theirs >= CONVINCING and r is not o and _is_rival(r, o)]:
+        # Equal priors compare classes by hit rate. By count, the largest class would take every site.
+        rates = np.array([max(own.seeds.rate, own.mined.rate) for own in (o, *rivals)])
+        inter = float(equations.pattern_inter(np.ones(len(rates)), rates)[0])
+    return Judgement(o.case, o.place, o.label, o.size, o.seeds.names, o.mined.names, inter, intra)
+
+
+def _is_in_play(in_unit: list[Judgement]) -> bool:
+    return any(j.accepted for j in in_unit)
+
+
 def _is_rival(other: Overlap, own: Overlap) -> bool:
     """Names that are known in both classes say nothing against either."""
-    return bool(np.isin(other.witnesses, own.witnesses).mean() < 0.5)
+    theirs, mine = other.witnesses, own.witnesses
+    return 2 * np.count_nonzero(marked(*sorted((theirs, mine), key=len, reverse=True))) < len(theirs)

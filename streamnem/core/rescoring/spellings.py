@@ -1,59 +1,46 @@
-"""The names of one class as the pages spell them, gathered pattern by pattern."""
+"""The names of one class as pages and the user spell them, and the keys that tell them apart."""
 
-from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+import numpy as np
 
 from streamnem.core.names import name_key
-from streamnem.core.results import Example, Support
-
-EXAMPLES_A_NAME, MAX_ALIASES = 3, 20
+from streamnem.core.runs import Mask, Numbers, factorize, stable_order, starts_of_runs
+from streamnem.core.texts import Texts, to_lines
 
 
 class Spellings:
-    """Each name key has its `supports` and its row among the instances, which its aliases share.
+    """Numbers the name keys in sorted order. `key_of` has the key of each text in `spelt`.
 
-    `first` has, for each row, the name as it was first extracted and the round of that.
+    `given` maps keys to the user's spellings. Each key has its commonest spelling in `names`. Ties go to
+    the first met, and the user's comes last.
     """
 
-    def __init__(self) -> None:
-        self.supports: dict[str, list[Support]] = {}
-        self.rows: dict[str, int] = {}
-        self.first: dict[int, tuple[str, int]] = {}
-        self.rounds: dict[str, int] = {}
-        self._counts: Counter[str] = Counter()
-        self._keys: dict[str, str] = {}
+    def __init__(self, spelt: Texts, given: Mapping[str, str]) -> None:
+        first, spelling = factorize(spelt.hashes())
+        mined = spelt.take(first).lines()
+        keys = _name_keys(Texts.of_lines(mined), to_lines(given))
+        first_of_key, key = keys.factorize()
+        self.keys, self.key_of = keys.take(first_of_key), key.take(spelling)
+        self._given = dict(zip(given, key[len(first) :].tolist(), strict=True))
 
-    def add(self, pattern: str, number: int, examples: list[Example], rows: list[int]) -> None:
-        """Note what a pattern of round `number` supplies. Patterns must come in the order of their rounds."""
-        self.rounds[pattern] = number
-        spelt = [example.title[example.start : example.end] for example in examples]
-        self._counts.update(spelt)
-        known = self._keys
-        keys = [known.get(name) or known.setdefault(name, name_key(name)) for name in spelt]
-        pages = Counter(keys)
-        for key, name, example, row in zip(keys, spelt, examples, rows, strict=True):
-            if count := pages.pop(key, 0):
-                if supports := self.supports.get(key):
-                    supports.append(
-                        Support(pattern, count, example if len(supports) < EXAMPLES_A_NAME else None)
-                    )
-                else:
-                    self.supports[key], self.rows[key] = [Support(pattern, count, example)], row
-                    self.first.setdefault(row, (name, number))
+        counts = np.bincount(spelling, minlength=len(key))
+        order = stable_order(key, len(spelling) - counts, np.pad(first, (0, len(given))))
+        commonest = order.compress(starts_of_runs(key.take(order)))
+        self.names = Texts.of_lines(mined, to_lines(given.values())).take(commonest)
 
-    def commonest(self) -> dict[str, str]:
-        """Return the commonest spelling of each key. Ties go to the first met."""
-        return {self._keys[name]: name for name, _ in reversed(self._counts.most_common())}
+    def mark(self, given: list[str]) -> Mask:
+        """Mark these of the user's keys."""
+        marks = np.zeros(len(self.keys), np.bool_)
+        marks[[self._given[key] for key in given]] = True
+        return marks
 
-    def aliases(self) -> dict[str, list[str]]:
-        """Return the other keys of each key that has any."""
-        shared = {row for row, count in Counter(self.rows.values()).items() if count > 1}
-        groups: defaultdict[int, list[str]] = defaultdict(list)
-        for key, row in self.rows.items():
-            if row in shared:
-                groups[row].append(key)
-        return {
-            key: [other for other in listed if other != key][:MAX_ALIASES]
-            for keys in groups.values()
-            for listed in [sorted(keys)[: MAX_ALIASES + 1]]
-            for key in keys
-        }
+
+def _name_keys(names: Texts, given: bytes) -> Texts:
+    """Return the keys of packed names, and then the `given` ones. Titles are clean, so ASCII needs only lowering."""
+    wide = np.flatnonzero(np.maximum.reduceat(names.data, names.starts) > 0x7F)
+    folded = to_lines(map(name_key, names.take(wide).strings()))
+    keys = Texts.of_lines(names.data.tobytes().rstrip(b"\0").lower(), given, folded)
+    rows: Numbers = np.arange(len(keys) - len(wide))
+    rows[wide] = np.arange(len(rows), len(keys))
+    return keys.take(rows)

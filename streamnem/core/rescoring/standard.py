@@ -27,10 +27,10 @@ class Standard:
 
     def __init__(self, overlaps: list[Overlap], settings: Settings) -> None:
         self._settings = settings
-        self._leader = max(overlaps, key=lambda o: (len(o.seeds.places), -o.names))
+        self._leader = max(overlaps, key=lambda o: (len(o.seeds.names), -o.size))
         self._main_sites: defaultdict[int, set[int]] = defaultdict(set)
         for o in overlaps:
-            for seed in () if self._has_few_seeds(o) else o.seed_hashes:
+            for seed in () if self._has_few_seeds(o) else o.seeds.names.tolist():
                 self._main_sites[seed].add(o.case.site)
 
     def intra(self, o: Overlap) -> float:
@@ -49,15 +49,15 @@ class Standard:
         """Seeds are famous names, and a book site has a few famous films' names too."""
         if not self._has_few_seeds(o):
             return False
-        own = sum(not self._main_sites.get(seed, set()) - {o.case.site} for seed in o.seed_hashes)
-        return own < OWN_SEEDS * len(o.seeds.places) and (self._is_sparse(o) or self._is_a_stranger(o))
+        own = sum(not self._main_sites.get(seed, set()) - {o.case.site} for seed in o.seeds.names.tolist())
+        return own < OWN_SEEDS * len(o.seeds.names) and (self._is_sparse(o) or self._is_a_stranger(o))
 
     def _has_few_seeds(self, o: Overlap) -> bool:
-        return len(o.seeds.places) < FEW * len(self._leader.seeds.places)
+        return len(o.seeds.names) < FEW * len(self._leader.seeds.names)
 
     def _is_sparse(self, o: Overlap) -> bool:
-        found, leading = len(o.seeds.places), len(self._leader.seeds.places)
-        size = min(o.names / self._leader.names, 1.0)
+        found, leading = len(o.seeds.names), len(self._leader.seeds.names)
+        size = min(o.size / self._leader.size, 1.0)
         is_few = found < FEW * size * leading
         return is_few and shortfall_chance(found, found + leading, size / (1 + size)) < SPARSE_CHANCE
 

@@ -7,7 +7,8 @@ import numpy as np
 from streamnem.core.feedback import PatternSample
 from streamnem.core.hashes import among, name_hashes
 from streamnem.core.names import name_key
-from streamnem.core.rescoring.judgements import Brief, Judgement
+from streamnem.core.rescoring.brief import Brief
+from streamnem.core.rescoring.judgements import Judgement
 
 # New pages can change a template, and with it the pattern's id. The narrowest pattern of the same site
 # and class that extracts this share of the names which the user saw then takes over the verdict.
@@ -33,9 +34,9 @@ def _successor(judged: Sequence[Judgement], sample: PatternSample | None, brief:
         return None
     names = name_hashes([name_key(name) for name in sample.names], brief.settings.aliases)
     matches = [
-        (-found, j.case.sizes[j.place], j.id(brief), j)
+        (-found, j.size, j.id(brief), j)
         for j in judged
         if j.case.evidence.site == sample.site and brief.labels[j.label] == sample.label
-        if (found := np.count_nonzero(among(names, j.extracted))) >= SAME_PATTERN * len(names)
+        if (found := np.count_nonzero(among(names, j.hashes))) >= SAME_PATTERN * len(names)
     ]
     return min(matches, key=lambda match: match[:3])[-1] if matches else None
