@@ -3,6 +3,7 @@
 NumPy sorts values several times as fast as it finds their order, so each value carries its place along.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,7 @@ def spread(starts: Numbers, sizes: Numbers) -> tuple[Numbers, Numbers]:
     return ranges, numbers
 
 
-def joined(arrays: list[Numbers]) -> Numbers:
+def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """Concatenate any number of arrays, or none."""
     return np.concatenate(arrays) if arrays else np.empty(0, np.int32)
 
@@ -105,3 +106,8 @@ def present(numbers: Numbers, size: int) -> Mask:
     marks = np.zeros(size, np.bool_)
     marks[numbers] = True
     return marks
+
+
+def count_shared(one: Numbers, other: Numbers) -> int:
+    """Count the numbers that are in both of two sorted, distinct arrays."""
+    return int(np.count_nonzero(marked(one, other) if len(other) < len(one) else marked(other, one)))

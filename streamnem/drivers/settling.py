@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
 
 from streamnem.core.feedback import Guidance
 from streamnem.core.rescoring.rescorer import basis_of, seed_watch
@@ -74,24 +73,27 @@ def settle(
     )
     job = Scoring(state, guidance, settings, last.watch | seed_watch(guidance, settings), manifest)
     with _threads(threads) as each:
-        for passes in count(1):
-            progress("Scoring", passes, 0)
-            for reports in state.sites.reports(state.sites.owed(job.watched, settings), mapper):
-                state.evidence.put(reports)
-                state.sites.acknowledge(reports)
-            done = (
-                next(rescorer(_score_elsewhere, [job]))
-                if rescorer
-                else score(job, partial(_is_owing, job), each)
-            )
-            if isinstance(done, Scored):
-                break
-            job.watched = done
-
+        scorer = partial(_score_with, rescorer) if rescorer else partial(_score_here, each)
+        done = _take_turns(job, mapper, scorer, progress)
         progress("Writing the result", 0, 0)
         state.generations.discard_open()
         state.generations.put(manifest.id, done.parts)
     return state.generations.close(done.manifest, {UNSETTLED: None, **_erasing(state, guidance)})
+
+
+def _take_turns(
+    job: Scoring, mapper: Mapper, scorer: Callable[[Scoring], Scored | Watch], progress: Progress
+) -> Scored:
+    """Report what is owed and score it, until no more is called for."""
+    sites, passes = job.state.sites, 0
+    while True:
+        progress("Scoring", passes := passes + 1, 0)
+        for reports in sites.reports(sites.owed(job.watched, job.settings), mapper):
+            job.state.evidence.put(reports)
+            sites.acknowledge(reports)
+        if isinstance(done := scorer(job), Scored):
+            return done
+        job.watched = done
 
 
 def _erasing(state: State, guidance: Guidance) -> dict[bytes, bytes]:
@@ -114,6 +116,14 @@ def _threads(threads: int) -> Iterator[Mapper]:
 
 def _is_owing(job: Scoring, watch: Watch) -> bool:
     return any(owed.units for owed in job.state.sites.owed(watch, job.settings))
+
+
+def _score_here(each: Mapper, job: Scoring) -> Scored | Watch:
+    return score(job, partial(_is_owing, job), each)
+
+
+def _score_with(rescorer: Mapper, job: Scoring) -> Scored | Watch:
+    return next(rescorer(_score_elsewhere, [job]))
 
 
 def _score_elsewhere(job: Scoring) -> Scored | Watch:

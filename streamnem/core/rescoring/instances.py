@@ -96,7 +96,10 @@ def score_instances(classes: list[Instances], seeds: Numbers, docket: Docket) ->
     settings = docket.brief.settings
     if settings.witnesses == "patterns":
         priors = (seeds / seeds.sum()).tolist()
-        claims = [(p, own.patterns, own.patterns.sum()) for p, own in zip(priors, classes, strict=True)]
+        claims = [
+            (p, own.patterns.astype(float), float(own.patterns.sum()))
+            for p, own in zip(priors, classes, strict=True)
+        ]
     else:
         claims = [(1.0, own.intra, 1.0) for own in classes]
     inters = equations.instance_inter(claims, [own.names for own in classes])

@@ -1,5 +1,7 @@
 """How far each candidate's names overlap with what is known of each class."""
 
+from itertools import repeat
+
 import numpy as np
 from msgspec import Struct
 
@@ -66,18 +68,21 @@ class Overlaps:
         least = np.where(judged_by_user, 0.0, NEGLIGIBLE) * np.minimum(mined.available, docket.sizes)
         support = seeds.tally.counts + mined.tally.counts * (mined.tally.counts >= least)
         chosen = np.flatnonzero(visible & (support >= docket.brief.settings.min_seeds))
-        columns = zip(
-            docket.sizes[chosen].tolist(),
-            seeds.shares(chosen),
-            mined.shares(chosen),
-            map(mined.tally.rows.__getitem__, mined.tally.spans(chosen)),
-            self._objections[chosen].tolist(),
-            strict=True,
+        numbers = chosen.tolist()
+        return list(
+            map(
+                Overlap,
+                numbers,
+                (docket.candidates[candidate][0] for candidate in numbers),
+                (docket.candidates[candidate][1] for candidate in numbers),
+                repeat(self._label),
+                docket.sizes[chosen].tolist(),
+                seeds.shares(chosen),
+                mined.shares(chosen),
+                map(mined.tally.rows.__getitem__, mined.tally.spans(chosen)),
+                self._objections[chosen].tolist(),
+            )
         )
-        return [
-            Overlap(candidate, *docket.candidates[candidate], self._label, *rest)
-            for candidate, rest in zip(chosen.tolist(), columns, strict=True)
-        ]
 
     def _mined(self, instances: Instances) -> "_Witnesses":
         """A name that only one site supplies is no witness for that site."""

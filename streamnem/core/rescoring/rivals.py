@@ -1,5 +1,6 @@
 """Choosing among the patterns of one unit that passed: one reading for each page and field."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from streamnem.core.names import MARK
 from streamnem.core.rescoring.chance import shortfall_chance
 from streamnem.core.rescoring.judgements import Judgement
-from streamnem.core.runs import Mask, Numbers, marked
+from streamnem.core.runs import Mask, Numbers, count_shared, present
 
 # A broad pattern is diluted when the names that only it finds are known at under this share of the rate
 # of the others, and chance would seldom make them so.
@@ -73,7 +74,7 @@ def _doubtful_cuts(j: Judgement) -> int:
 
 def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
     case, size = broad.case, broad.size
-    parts = [j for j in narrower if j.size < size and _is_part_of(j, broad)]
+    parts = _parts_of(broad, [j for j in narrower if j.size < size])
     if not parts:
         return False
     if any(j.support >= broad.support and _has_own_template(j, broad) for j in parts):
@@ -81,7 +82,7 @@ def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
     extra = case.extracts(broad.place)
     for j in parts:
         extra[j.kept["name"]] = False
-    found, share = int(np.count_nonzero(extra & _known(broad))), np.count_nonzero(extra) / size
+    found, share = _count_known(broad, np.flatnonzero(extra)), np.count_nonzero(extra) / size
     rate, limit = POOLED if _doubtful_cuts(broad) > 0 else DILUTED
     if not 0 < share < 1 or found > rate * min(broad.support * share / (1 - share), broad.support):
         return False
@@ -90,16 +91,26 @@ def _diluted(broad: Judgement, narrower: list[Judgement]) -> bool:
     return shortfall_chance(found, broad.support, share) < limit
 
 
-def _is_part_of(narrow: Judgement, broad: Judgement) -> bool:
+def _parts_of(broad: Judgement, narrower: list[Judgement]) -> list[Judgement]:
     """The sub-pages and sequels of famous names repeat them, but on pages that the broad one reads otherwise."""
-    mine, theirs = narrow.kept, broad.kept.take(_on_same_pages(narrow, broad))
-    same = (mine["row"] == theirs["row"]) & (mine["name"] == theirs["name"])
-    return 2 * int(same.sum()) > len(mine)
+    first, last = broad.kept["row"][[0, -1]]
+    nearby = [j for j in narrower if j.kept["row"][0] <= last and j.kept["row"][-1] >= first]
+    if not nearby:
+        return []
+    name_on = np.full(last + 2, -1, np.int32)  # The last stands for all later pages.
+    name_on[broad.kept["row"]] = broad.kept["name"]
+    same = (np.count_nonzero(name_on.take(j.kept["row"], mode="clip") == j.kept["name"]) for j in nearby)
+    return [j for j, count in zip(nearby, same, strict=True) if 2 * count > len(j.kept)]
 
 
 def _on_same_pages(one: Judgement, other: Judgement) -> Numbers:
     """For each reading of one pattern, return the place of the other's on that page, if it has one."""
-    return other.kept["row"].searchsorted(one.kept["row"]).clip(max=len(other.kept) - 1)
+    rows, theirs = one.kept["row"], other.kept["row"]
+    start, stop = (
+        bisect_left(theirs, rows[0]),
+        bisect_left(theirs, rows[-1]),
+    )  # A section has few of the pages.
+    return np.minimum(start + theirs[start:stop].searchsorted(rows), len(theirs) - 1)
 
 
 def _has_own_template(section: Judgement, broad: Judgement) -> bool:
@@ -139,11 +150,9 @@ def _is_second_field(earlier: Judgement, later: Judgement, agreements: Mask) -> 
     return later.support >= SECOND_FIELD * earlier.support and 2 * int(agreements.sum()) <= len(agreements)
 
 
-def _overrides(earlier: Judgement, later: Judgement, their_names: np.ndarray, my_names: np.ndarray) -> bool:
+def _overrides(earlier: Judgement, later: Judgement, their_names: Numbers, my_names: Numbers) -> bool:
     """Tell whether the later reading is the right one, as "Up" is for "Up - Cast". "Up 2" is another name."""
-    theirs, mine = (
-        len(set(names[_known(j)[names]].tolist())) for j, names in ((earlier, their_names), (later, my_names))
-    )
+    theirs, mine = _count_known(earlier, their_names), _count_known(later, my_names)
     marks = (len(MARK.findall(str(j.candidate.text).replace("#", ""))) for j in (earlier, later))
     least = len(my_names) * UNDECORATED if _doubtful_cuts(later) > 0 else 0
     return mine >= max(2, OVERRIDE * theirs, least) and (
@@ -151,5 +160,7 @@ def _overrides(earlier: Judgement, later: Judgement, their_names: np.ndarray, my
     )
 
 
-def _known(j: Judgement) -> Mask:
-    return marked(j.case.names, j.seeds) | marked(j.case.names, j.known)
+def _count_known(j: Judgement, places: Numbers) -> int:
+    """Count the seeds and known names at these places of the unit's names."""
+    names = j.case.names.compress(present(places, len(j.case.names)))
+    return count_shared(names, j.seeds) + count_shared(names, j.known)

@@ -17,7 +17,7 @@ from streamnem.core.rescoring.seeds import Seeds
 from streamnem.core.rescoring.standard import Standard
 from streamnem.core.rescoring.verdicts import apply_verdicts
 from streamnem.core.results import Verdict
-from streamnem.core.runs import Mask, marked
+from streamnem.core.runs import Mask, count_shared
 
 # An intra-class score this high gives a class a claim on a pattern.
 CONVINCING = 0.7
@@ -128,5 +128,4 @@ def _is_in_play(in_unit: list[Judgement]) -> bool:
 
 def _is_rival(other: Overlap, own: Overlap) -> bool:
     """Names that are known in both classes say nothing against either."""
-    theirs, mine = other.witnesses, own.witnesses
-    return 2 * np.count_nonzero(marked(*sorted((theirs, mine), key=len, reverse=True))) < len(theirs)
+    return 2 * count_shared(other.witnesses, own.witnesses) < len(other.witnesses)
