@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from streamnem.core.suffixes import suffix_size
 from streamnem.errors import StreamnemError
 
-HOSTS_REMEMBERED = 20_000
+HOSTS_REMEMBERED = 100_000
 LONGEST_HOST = 254
 
 _URL = re.compile(
