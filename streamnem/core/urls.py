@@ -1,11 +1,13 @@
 """What a URL stands for: a site, and the address that all spellings of one page share."""
 
 import re
+from functools import cache
 from ipaddress import IPv6Address
 from itertools import filterfalse
 from urllib.parse import quote, unquote
 
-from streamnem.core.suffixes import suffix_size
+from publicsuffixlist import PublicSuffixList
+
 from streamnem.errors import StreamnemError
 
 HOSTS_REMEMBERED = 100_000
@@ -152,14 +154,17 @@ def _site_and_host(spelt: str) -> tuple[str, str]:
         host = f"[{IPv6Address(spelt[1:-1].partition('%')[0])}]"
         return host, host
     host = _ascii_host(spelt)
-    labels = host.split(".")
-    if labels[-1].isdigit():
+    site = host if host.rpartition(".")[2].isdigit() else _suffixes().privatesuffix(host) or host
+    if site == host:
         return host, host
-    size = suffix_size(labels) + 1
-    if len(labels) <= size:
-        return host, host
-    site = ".".join(labels[-size:])
-    return site, ".".join([*filterfalse(_MIRRORS.__contains__, labels[:-size]), site])
+    below = host[: -len(site) - 1].split(".")
+    return site, ".".join([*filterfalse(_MIRRORS.__contains__, below), site])
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    """It has the private domains too, and takes an unknown suffix to be one label."""
+    return PublicSuffixList()
 
 
 def _ascii_host(spelt: str) -> str:

@@ -1,9 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tldextract import TLDExtract
 
-from streamnem.core.suffixes import suffix_size
 from streamnem.core.urls import locate, locate_plain, site_of
 from streamnem.errors import StreamnemError
 
@@ -123,10 +121,16 @@ def test_the_short_way_for_plain_urls_agrees_with_the_thorough_one(parts):
     assert all(place == locate(url) for url, place in zip(urls, places, strict=True) if place[0])
 
 
-def test_every_public_suffix_is_read_as_tldextract_reads_it():
-    extract = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
-    for rule in extract.tlds:
-        labels = [x if x.isascii() else "xn--" + x.encode("punycode").decode() for x in rule.split(".")]
-        host = ".".join(labels).lstrip("!").replace("*", "any")
-        for spelt in (host, f"a.b.{host}", f"a.{host.partition('.')[2] or 'unknown'}"):
-            assert suffix_size(spelt.split(".")) == extract(spelt).suffix.count(".") + 1, spelt
+@pytest.mark.parametrize(
+    ("host", "site"),
+    [
+        ("a.b.shop.co.uk", "shop.co.uk"),
+        ("blog.ada.github.io", "ada.github.io"),
+        ("github.io", "github.io"),
+        ("a.b.c.ck", "b.c.ck"),
+        ("a.city.kobe.jp", "city.kobe.jp"),
+        ("a.食狮.公司.cn", "xn--85x722f.xn--55qx5d.cn"),
+    ],
+)
+def test_a_site_is_one_label_more_than_its_public_suffix(host, site):
+    assert locate(f"https://{host}/")[0] == site
