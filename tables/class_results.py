@@ -13,7 +13,7 @@ from streamnem.core.hashes import Hashes
 from streamnem.core.names import name_key
 from streamnem.core.results import SCORE_SCALE, ClassSummary, Entity, Pattern, Row
 from streamnem.core.runs import Numbers
-from streamnem.core.texts import Texts
+from streamnem.core.texts import Texts, line_bounds
 from streamnem.tables import parts
 from streamnem.tables.chunks import ENTITIES_A_CHUNK, Chunk, ChunkReader
 from streamnem.tables.encoding import number, unpack
@@ -78,15 +78,13 @@ class ClassResults:
     def rank_after(self, score: float, key: str) -> int:
         """Return the first rank that follows this score and key, whether or not they are in this generation."""
         mark = -round(score * SCORE_SCALE), key
-        return bisect_right(
-            range(self.size), mark, key=lambda rank: (-int(self.scores[rank]), self.key(rank))
-        )
+        return bisect_right(range(self.size), mark, key=lambda rank: (-self.scores[rank], self.key(rank)))
 
     def count_from(self, min_score: float) -> int:
         """Return how many entities have at least this score."""
         if min_score <= 0:
             return self.size
-        return bisect_right(self.scores, -min_score, key=lambda score: -int(score) / SCORE_SCALE)
+        return bisect_right(self.scores, -min_score, key=lambda score: -score / SCORE_SCALE)
 
     def starting_with(self, prefix: str, start: int = 0) -> Iterator[int]:
         """Return the ranks, from `start`, of the keys that begin so."""
@@ -125,9 +123,9 @@ class ClassResults:
         return Texts.of_lines(self._keys)
 
     @cached_property
-    def scores(self) -> Numbers:
+    def scores(self) -> "memoryview[int]":
         """The scaled scores."""
-        return np.frombuffer(self._ranks.scores, "<u2")
+        return memoryview(self._ranks.scores).cast("H")
 
     def _read(self, ranks: Iterable[int], read: Callable[[ChunkReader, int, int], list[T]]) -> Iterator[T]:
         for chunk, group in groupby(ranks, ENTITIES_A_CHUNK.__rfloordiv__):
@@ -156,4 +154,4 @@ class ClassResults:
 
     @cached_property
     def _offsets(self) -> "memoryview[int]":
-        return np.append(self.keys().starts, len(self._keys)).astype(np.uint32).data
+        return line_bounds(np.frombuffer(self._keys, np.uint8)).astype(np.uint32).data

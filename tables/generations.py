@@ -1,6 +1,7 @@
 """Results, as numbered generations: any number of parts, and then the manifest that closes them."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec import Struct, msgpack
 
@@ -12,6 +13,7 @@ PARTS = b"g/"  # + generation id + "/" + part name -> the part
 CURRENT = b"m/generation"
 HISTORY = b"m/history"
 HISTORY_KEPT = 500
+PARTS_A_WRITE = 16  # No other thread runs during a write.
 
 
 class Point(Struct, frozen=True):
@@ -38,8 +40,9 @@ class GenerationTable:
 
     def put(self, generation: str, parts: Iterable[Part]) -> None:
         """Store parts of the generation with this id. Readers do not see them until it is closed."""
-        for name, value in parts:
-            self._store.write({_prefix(generation) + name: value})
+        prefix, remaining = _prefix(generation), iter(parts)
+        while some := {prefix + name: value for name, value in islice(remaining, PARTS_A_WRITE)}:
+            self._store.write(some)
 
     def close(self, manifest: Manifest, also: Writes | None = None) -> bool:
         """Show this generation, and delete the last, unless it is older or lacks parts. Tell which it was."""

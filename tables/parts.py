@@ -9,6 +9,7 @@ from secrets import token_hex
 from msgspec import Struct, field, msgpack
 
 from streamnem.core.hashes import Hashes
+from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring.extractions import PagesOf
 from streamnem.core.rescoring.near_misses import NearMisses
 from streamnem.core.rescoring.publish import Publication
@@ -18,7 +19,6 @@ from streamnem.core.runs import Numbers
 from streamnem.core.settings import Settings
 from streamnem.tables.chunks import chunks_of
 from streamnem.tables.encoding import number, pack
-from streamnem.tables.sites import Mapper
 from streamnem.zstd import zstd
 
 # A part's name is that of a value, then its number among that value's pieces.
@@ -68,10 +68,10 @@ def generation_parts(
 ) -> Iterator[Part]:
     """Yield the parts of a generation. When the last is out, `manifest` is complete.
 
-    `each` runs the classes, and may use threads.
+    `each` may use threads.
     """
     manifest.settings, manifest.rounds = outcome.brief.settings, outcome.rounds
-    publish = partial(_class_values, outcome, pages_of, NearMisses(outcome, pages_of))
+    publish = partial(_class_values, outcome, pages_of, NearMisses(outcome, pages_of, each))
     for summary, values in each(publish, range(len(outcome.instances))):
         manifest.classes.append(summary)
         yield from _cut(values, manifest)

@@ -78,7 +78,10 @@ class Results:
             if now:
                 yield Changes("added", label, now, np.flatnonzero(was < 0).tolist())
                 yield Changes(
-                    "changed", label, now, np.flatnonzero((was >= 0) & (was != now.scores)).tolist()
+                    "changed",
+                    label,
+                    now,
+                    np.flatnonzero((was >= 0) & (was != np.asarray(now.scores))).tolist(),
                 )
             if before:
                 yield Changes("withdrawn", label, before, np.flatnonzero(will_be < 0).tolist())

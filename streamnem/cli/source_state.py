@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 
 from streamnem.cli.progress import ProgressLine
 from streamnem.cli.source import Answer, Asked
-from streamnem.drivers.serve import stored_activity
-from streamnem.drivers.settling import settle
+from streamnem.drivers.settling import settle, stored_activity
 from streamnem.errors import StreamnemError
 from streamnem.exports import export
 from streamnem.queries.entities import Export, Selected

@@ -26,7 +26,7 @@ class Texts:
     def of_lines(*pieces: bytes | memoryview) -> "Texts":
         """Take texts that each end in a line break."""
         data = np.frombuffer(b"".join([*pieces, bytes(WORD)]), np.uint8)
-        bounds = np.append(0, np.flatnonzero(data == _NEWLINE) + 1)
+        bounds = line_bounds(data)
         return Texts(data, bounds[:-1], np.diff(bounds) - 1)
 
     def __len__(self) -> int:
@@ -87,6 +87,11 @@ class Texts:
         words: NDArray[np.uint64] = _items(self.data, "<u8")[self.starts + offset]
         words &= _LEADING.take(self.sizes - offset, mode="clip")
         return words
+
+
+def line_bounds(data: NDArray[np.uint8]) -> Numbers:
+    """Return where each line starts, and last where they end."""
+    return np.append(0, np.flatnonzero(data == _NEWLINE) + 1)
 
 
 def to_lines(strings: Iterable[str]) -> bytes:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 
 from streamnem.core.feedback import Guidance
+from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring.rescorer import expected_watch, rescore
 from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
 from streamnem.tables.parts import Manifest, Part, generation_parts
-from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 
 
@@ -40,7 +40,7 @@ def score(
     watched = job.watched | expected
     if watched != job.watched and calls_for_more(watched):
         return watched
-    outcome = rescore(evidence, job.guidance, job.settings)
+    outcome = rescore(evidence, job.guidance, job.settings, each)
     if (needed := watched | outcome.watch) != watched and calls_for_more(needed):
         return needed
     return Scored(generation_parts(outcome, state.evidence.pages, job.manifest, each), job.manifest)

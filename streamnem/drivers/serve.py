@@ -9,17 +9,17 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from streamnem.core.feedback import Edit
+from streamnem.core.mapper import Mapper
 from streamnem.core.pages import Page
 from streamnem.core.sites.live import LiveMatcher
 from streamnem.drivers.background import Background
 from streamnem.drivers.service import Activity, Behind, Listeners
-from streamnem.drivers.settling import RECEIVED, is_settled, pages_received, settle
+from streamnem.drivers.settling import RECEIVED, pages_received, settle
 from streamnem.errors import StreamnemError
 from streamnem.feeds.rejects import Reject
 from streamnem.tables.blocks import pack_pages
 from streamnem.tables.encoding import number
 from streamnem.tables.provisional import Provisional
-from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 
 T = TypeVar("T")
@@ -191,18 +191,3 @@ class LiveMiner:
         closed = settle(self.state, mapper, rescorer=self._background, covers={0: received})
         self._totals = self.state.sites.totals()
         return closed
-
-
-def stored_activity(state: State) -> Activity:
-    """Return how a state stands, as far as its tables tell."""
-    totals, settled = state.sites.totals(), is_settled(state)
-    received = pages_received(state)
-    return Activity(
-        pages=totals.pages,
-        sites=totals.sites,
-        url_patterns=totals.url_patterns,
-        received=received,
-        rejected=state.rejects.counts(),
-        lag=0 if settled else max(received - state.generations.current().manifest.covers.get(0, 0), 0),
-        settled=settled,
-    )

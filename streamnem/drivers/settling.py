@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from functools import partial
 
 from streamnem.core.feedback import Guidance
+from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring.rescorer import basis_of, seed_watch
 from streamnem.core.watch import Watch
 from streamnem.drivers.scoring import Scored, Scoring, score, score_elsewhere
+from streamnem.drivers.service import Activity
 from streamnem.tables.encoding import number
 from streamnem.tables.parts import Manifest
-from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 from streamnem.tables.store import ERASE
 
@@ -39,6 +40,21 @@ def is_settled(state: State) -> bool:
 
 def pages_received(state: State) -> int:
     return int.from_bytes(state.store.get(RECEIVED) or b"")
+
+
+def stored_activity(state: State) -> Activity:
+    """Return how a state stands, as far as its tables tell."""
+    totals, settled = state.sites.totals(), is_settled(state)
+    received = pages_received(state)
+    return Activity(
+        pages=totals.pages,
+        sites=totals.sites,
+        url_patterns=totals.url_patterns,
+        received=received,
+        rejected=state.rejects.counts(),
+        lag=0 if settled else max(received - state.generations.current().manifest.covers.get(0, 0), 0),
+        settled=settled,
+    )
 
 
 def settle(
@@ -106,7 +122,7 @@ def _erasing(state: State, guidance: Guidance) -> dict[bytes, bytes]:
 
 @contextmanager
 def _threads(threads: int) -> Iterator[Mapper]:
-    """Publishing is mostly NumPy and Zstandard, which let other threads run."""
+    """Rescoring and publishing are mostly NumPy and Zstandard, which let other threads run."""
     pool = ThreadPoolExecutor(min(threads, MAX_THREADS))
     try:
         yield pool.map if threads > 1 else map

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
+from msgspec.structs import astuple
 
 from streamnem.core.names import name_key
 from streamnem.core.results import Row
@@ -34,7 +35,7 @@ def spreadsheet(batches: Batches) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     yield csv_lines([Row.__struct_encode_fields__], "utf-8-sig")
     for batch in batches:
-        yield csv_lines(map(_cells, batch))
+        yield csv_lines(_cells(batch))
 
 
 def names(batches: Batches) -> Iterator[bytes]:
@@ -78,15 +79,17 @@ def csv_lines(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> byte
     return text.getvalue().encode(encoding)
 
 
-def _cells(row: Row) -> tuple[object, ...]:
-    numbers = row.score, row.round, "true" if row.seed else "false", row.patterns, row.pages
-    return (
-        as_text(row.label),
-        as_text(row.name),
-        *numbers,
-        as_text(" | ".join(row.aliases)),
-        as_text(row.url),
+def _cells(rows: list[Row]) -> Iterator[tuple[object, ...]]:
+    labels, names, scores, rounds, seeds, patterns, pages, aliases, urls = zip(
+        *map(astuple, rows), strict=True
     )
+    numbers = scores, rounds, ["true" if seed else "false" for seed in seeds], patterns, pages
+    texts = _as_texts(list(map(" | ".join, aliases))), _as_texts(urls)
+    return zip(_as_texts(labels), _as_texts(names), *numbers, *texts, strict=True)
+
+
+def _as_texts(column: Sequence[str]) -> Iterable[str]:
+    return map(as_text, column) if any(map(FORMULA.match, column)) else column
 
 
 def as_text(cell: str) -> str:

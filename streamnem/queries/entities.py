@@ -1,6 +1,7 @@
 """Listing entities, and looking names up."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import defaultdict
 from collections.abc import Iterator
 from heapq import heapify, heappop, merge
 from itertools import chain, groupby, islice, takewhile
@@ -131,7 +132,7 @@ def list_entities(state: State, asked: Listing) -> EntityPage:
     if cursor and cursor.provisional:
         listed = _provisional(state, selected, cursor)
     else:
-        listed = chain(_best_first(selected, cursor), _provisional(state, selected, None))
+        listed = chain(_best_first(selected, cursor, asked.limit + 1), _provisional(state, selected, None))
     entities = list(islice(listed, asked.limit))
     following = _cursor_at(entities[-1]) if next(listed, None) else None
     return EntityPage(selected.results.manifest.number, entities, following, selected.count())
@@ -163,15 +164,24 @@ def _patterns_meant(results: Results, labels: list[str], selection: Selection) -
     return ids & {known_pattern(results, selection.pattern).id} if selection.pattern else ids
 
 
-def _best_first(selected: Selected, cursor: _Cursor | None) -> Iterator[Entity]:
-    streams = []
-    for label in sorted(selected.labels):
-        own, start = selected.results.classes[label], 0
-        if cursor:
-            key = cursor.key if label == cursor.label else AFTER_EVERY_KEY * (label < cursor.label)
-            start = own.rank_after(cursor.score, key)
-        streams.append(map(own.entity, selected.ranks(own, start)))
-    return merge(*streams, key=lambda entity: -entity.score)
+def _best_first(selected: Selected, cursor: _Cursor | None, limit: int) -> Iterator[Entity]:
+    """Choose by the scores alone, and then read each class's entities together."""
+    classes = selected.results.classes
+    chosen = list(islice(merge(*(_places(selected, label, cursor) for label in selected.labels)), limit))
+    ranks = defaultdict(list)
+    for _, label, rank in chosen:
+        ranks[label].append(rank)
+    entities = {label: classes[label].entities(own) for label, own in ranks.items()}
+    return (next(entities[label]) for _, label, _ in chosen)
+
+
+def _places(selected: Selected, label: str, cursor: _Cursor | None) -> Iterator[tuple[int, str, int]]:
+    """Yield what orders a class's entities among all, from the cursor on."""
+    own, start = selected.results.classes[label], 0
+    if cursor:
+        key = cursor.key if label == cursor.label else AFTER_EVERY_KEY * (label < cursor.label)
+        start = own.rank_after(cursor.score, key)
+    return ((-own.scores[rank], label, rank) for rank in selected.ranks(own, start))
 
 
 def _provisional(state: State, selected: Selected, cursor: _Cursor | None) -> Iterator[Entity]:

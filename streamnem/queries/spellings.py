@@ -1,5 +1,6 @@
 """The mined names that someone who typed a missing one may have meant."""
 
+from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import compress
@@ -24,9 +25,14 @@ def mined_variants(key: str, own: ClassResults) -> list[str]:
 
 
 def near_spellings(key: str, own: ClassResults) -> list[str]:
-    starting = own.keys().take(np.fromiter(own.starting_with(key[:1]), np.intp)).strings()
-    keys = [other for other in starting if abs(len(other) - len(key)) <= LENGTH_GAP]
-    return _as_mined(get_close_matches(key, keys, cutoff=ALIKE), own)
+    starting = own.keys().take(np.fromiter(own.starting_with(key[:1]), np.intp))
+    keys = str(starting.lines(), "utf-8").splitlines()
+    gaps = np.fromiter(map(len, keys), np.intp) - len(key)
+    near = np.array(list(compress(keys, (abs(gaps) <= LENGTH_GAP).tolist())), np.str_)
+    # `difflib` first asks whether they have enough characters in common, but takes far longer over it.
+    shared = sum(np.minimum(np.strings.count(near, char), times) for char, times in Counter(key).items())
+    likely = near[2 * shared / (len(key) + np.strings.str_len(near)) >= ALIKE]
+    return _as_mined(get_close_matches(key, likely.tolist(), cutoff=ALIKE), own)
 
 
 def _as_mined(keys: list[str], own: ClassResults) -> list[str]:

@@ -1,5 +1,7 @@
 """What the rescorer accepts, and what it must not."""
 
+from unittest.mock import Mock
+
 import pytest
 
 import streamnem
@@ -27,6 +29,29 @@ def test_mined_names_lead_to_sites_that_hold_no_seed():
 )
 def test_rounds_stop_at_their_limit_or_when_growth_falls_below_eta(settings, found):
     assert mined(CHAIN, {"film": FILMS[:5]}, **settings)["film"] == set(FILMS[:found])
+
+
+def test_a_pattern_that_falls_in_the_last_round_takes_with_it_what_it_vouched_for():
+    books = names("book", 0, 90)
+    pages = site("mixed.example/item/{n}", "{name} - Mixed", FILMS[:3] + FILMS[20:50] + books[20:])
+    pages += site("shelf.example/book/{n}", "{name} - Shelf", books) + films_on("second", 20, 80)
+    seeds = {"film": FILMS[:20], "book": books[:20]}
+    assert FILMS[30] in mined(pages, seeds, rounds=1)["film"]
+    assert mined(pages, seeds, rounds=2)["film"] == set()
+
+
+def test_new_names_of_accepted_patterns_need_one_bootstrap(monkeypatch):
+    from streamnem.drivers import scoring
+
+    # The small site is reported only once two of the new names are watched.
+    pages = films_on("first", 0, 90)
+    with Miner({"film": FILMS[:5]}) as miner:
+        miner.add(pages[:60] + films_on("small", 70, 90))
+        list(miner.entities())
+        monkeypatch.setattr(scoring, "rescore", rescore := Mock(wraps=scoring.rescore))
+        miner.add(pages[60:])
+        assert len(miner.lookup(FILMS[80])[0].supports) == 2
+    assert rescore.call_count == 1
 
 
 def test_round_k_promotes_the_top_kth(tmp_path):

@@ -74,8 +74,9 @@ class _Supply:
         return trust * self.pattern.score
 
 
-def collect_instances(accepted: Sequence[Judgement], label: int, docket: Docket) -> Instances:
+def collect_instances(docket: Docket, of_all_classes: Sequence[Judgement], label: int) -> Instances:
     """Gather the names that a class's accepted patterns supply, and score them by (4)."""
+    accepted = [j for j in of_all_classes if j.label == label]
     supplies = [_Supply.of(j, docket.refused[label]) for j in accepted]
     supplied = joined([supply.names for supply in supplies])
     first, every_row = factorize(supplied)

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
+from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring.brief import Brief
 from streamnem.core.rescoring.docket import Case
 from streamnem.core.rescoring.extractions import Pages, PagesOf
@@ -15,17 +17,23 @@ NEAR_MISSES_A_UNIT, NEAR_MISSES_A_CLASS = 2, 50
 
 
 class NearMisses:
-    """Classes mostly have theirs in the same large units, so the examples of all are taken together."""
+    """`examples` is by unit and candidate. Classes have theirs in the same large units, which are read once."""
 
-    def __init__(self, outcome: Outcome, pages_of: PagesOf) -> None:
-        self.by_class = [list(_nearest(judged, outcome.brief)) for judged in outcome.judged]
+    def __init__(self, outcome: Outcome, pages_of: PagesOf, each: Mapper) -> None:
+        self.by_class = [
+            list(_nearest([j for j in outcome.judged if j.label == label], outcome.brief))
+            for label in range(len(outcome.instances))
+        ]
         places: defaultdict[Case, set[int]] = defaultdict(set)
         for j in (j for own in self.by_class for j in own):
             places[j.case].add(j.place)
-        self.examples: dict[tuple[Case, int], tuple[Example, ...]] = {}
-        for case, own in places.items():
-            pages, candidates = Pages([case.key], pages_of), case.evidence.candidates
-            self.examples |= {(case, at): pages.examples(case.key, candidates[at].readings) for at in own}
+        self.examples = dict(zip(places, each(partial(_examples, pages_of), places.items()), strict=True))
+
+
+def _examples(pages_of: PagesOf, unit: tuple[Case, set[int]]) -> dict[int, tuple[Example, ...]]:
+    case, places = unit
+    pages = Pages([case.key], pages_of)
+    return {at: pages.examples(case.key, case.evidence.candidates[at].readings) for at in places}
 
 
 def _nearest(judged: list[Judgement], brief: Brief) -> Iterator[Judgement]:

@@ -36,9 +36,9 @@ class Publication:
         self.patterns: list[Pattern] = []
         self.refusals: dict[str, bytes] = {}
 
-        sites = self._add_accepted([j for j in outcome.judged[place] if j.accepted])
+        sites = self._add_accepted([j for j in outcome.judged if j.label == place and j.accepted])
         for j in misses.by_class[place]:
-            self._add_near_miss(j, misses.examples[j.case, j.place])
+            self._add_near_miss(j, misses.examples[j.case][j.place])
         unmatched = [name for seed, name in self._seeds.items() if self._row_of[seed] < 0]
         self.summary = summarize(outcome, self._label, self.roster, self.patterns, sites, unmatched)
 

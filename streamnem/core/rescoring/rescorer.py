@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -11,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from streamnem.core.evidence import Candidate, Evidence
 from streamnem.core.feedback import Guidance
 from streamnem.core.hashes import Hashes, distinct
+from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring.brief import Brief
 from streamnem.core.rescoring.docket import Docket
 from streamnem.core.rescoring.equations import scaled
@@ -27,26 +29,32 @@ from streamnem.core.watch import Watch
 
 @dataclass(frozen=True)
 class Outcome:
-    """The last round's patterns and instances, by class. `hashes` has the hash of each name's number."""
+    """The last round's patterns, and each class's instances. `hashes` has the hash of each name's number."""
 
     brief: Brief
     hashes: Hashes
-    judged: list[list[Judgement]]
+    judged: list[Judgement]
     instances: list[Instances]
     scores: list[Scores]
     rounds: int
     watch: Watch
 
 
-def rescore(evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance, settings: Settings) -> Outcome:
-    """Run rounds until no class grows by the factor η. The order of `evidence` does not matter."""
+def rescore(
+    evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance, settings: Settings, each: Mapper = map
+) -> Outcome:
+    """Run rounds until no class grows by the factor η. The order of `evidence` does not matter.
+
+    `each` runs the classes, and may use threads.
+    """
     docket = Docket(evidence, Brief.of(guidance, settings))
-    judge = (PublishedJudge if settings.witnesses == "patterns" else SiteJudge)(docket)
+    judge = PublishedJudge(docket) if settings.witnesses == "patterns" else SiteJudge(docket, each)
     seeds, labels = Seeds(docket), range(len(docket.seeds))
-    instances = [collect_instances([], label, docket) for label in labels]
+    instances = [collect_instances(docket, [], label) for label in labels]
     for number in count(1):
-        judged, before = _by_class(judge.judge(number, seeds, instances), labels), _sizes(instances)
-        instances = [collect_instances([j for j in judged[c] if j.accepted], c, docket) for c in labels]
+        judged, before = judge.judge(number, seeds, instances), _sizes(instances)
+        accepted = [j for j in judged if j.accepted]
+        instances = list(each(partial(collect_instances, docket, accepted), labels))
         scores = score_instances(instances, seeds.sizes(), docket)
         at_limit = number >= settings.rounds
         # What a fallen pattern had vouched for is judged again, even past the limit.
@@ -54,8 +62,7 @@ def rescore(evidence: Iterable[tuple[bytes, Evidence]], guidance: Guidance, sett
             break
         for c in () if at_limit else labels:
             seeds.add(c, _promoted(instances[c], scores[c], seeds.names[c], number, settings))
-    accepted = [(j.case.evidence, j.candidate) for own in judged for j in own if j.accepted]
-    watch = _watch(seeds, docket) | _watch_ahead(accepted, settings)
+    watch = _watch(seeds, docket) | _watch_ahead([(j.case.evidence, j.candidate) for j in accepted], settings)
     return Outcome(
         docket.brief, docket.hashes, judged, instances, scores, min(number, settings.rounds), watch
     )
@@ -80,13 +87,6 @@ def expected_watch(
 def basis_of(guidance: Guidance, settings: Settings) -> str:
     """Identify all that a result depends on, other than pages."""
     return xxh3_64_hexdigest(json.encode([guidance, settings], order="deterministic"))
-
-
-def _by_class(judged: list[Judgement], labels: range) -> list[list[Judgement]]:
-    classes: list[list[Judgement]] = [[] for _ in labels]
-    for j in judged:
-        classes[j.label].append(j)
-    return classes
 
 
 def _sizes(instances: Sequence[Instances]) -> Numbers:

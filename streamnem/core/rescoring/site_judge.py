@@ -6,6 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring import equations
 from streamnem.core.rescoring.docket import Case, Docket
 from streamnem.core.rescoring.encyclopedias import refuse_general
@@ -34,7 +35,8 @@ class SiteJudge:
     `shaken` tells whether one did in the last round, so that what it vouched for must be judged again.
     """
 
-    def __init__(self, docket: Docket) -> None:
+    def __init__(self, docket: Docket, each: Mapper) -> None:
+        self._each = each
         self._brief = brief = docket.brief
         self._classes = [Overlaps(docket, label) for label in range(len(brief.labels))]
         sites = {*brief.guidance.sites, *(sample.site for sample in brief.guidance.samples.values())}
@@ -62,9 +64,12 @@ class SiteJudge:
         return judged
 
     def _claims(self, visible: Mask, instances: list[Instances]) -> list[Claims]:
+        def overlaps_of(label: int) -> list[Overlap]:
+            return self._classes[label].worth_judging(instances[label], visible, self._judged_by_user)
+
         claims: defaultdict[int, Claims] = defaultdict(list)
-        for own, known in zip(self._classes, instances, strict=True):
-            if overlaps := own.worth_judging(known, visible, self._judged_by_user):
+        for overlaps in self._each(overlaps_of, range(len(instances))):
+            if overlaps:
                 standard = Standard(overlaps, self._brief.settings)
                 for overlap in overlaps:
                     claims[overlap.candidate].append((overlap, standard.intra(overlap)))
