@@ -128,7 +128,7 @@ class ClassResults:
         return memoryview(self._ranks.scores).cast("H")
 
     def _read(self, ranks: Iterable[int], read: Callable[[ChunkReader, int, int], list[T]]) -> Iterator[T]:
-        for chunk, group in groupby(ranks, ENTITIES_A_CHUNK.__rfloordiv__):
+        for chunk, group in groupby(ranks, lambda rank: rank // ENTITIES_A_CHUNK):
             own = list(group)
             found = read(self._chunk(chunk), own[0] % ENTITIES_A_CHUNK, own[-1] % ENTITIES_A_CHUNK + 1)
             yield from found if len(found) == len(own) else [found[rank - own[0]] for rank in own]

@@ -45,15 +45,16 @@ class Pages:
 class Extractions:
     """Arrays over the readings of all accepted patterns, one pattern after another.
 
-    Each has its `pattern`, its `page` and its instance's `row`. Its name is `spelt` between `start` and `end`
-    of the page's own title. `first` has each instance's first reading, and `rounds` each pattern's round.
+    Each has its `pattern` and that one's `round`, its `page`, and its instance's `row`. Its name is `spelt`
+    between `start` and `end` of the page's own title. `first` has each instance's first reading.
     """
 
     def __init__(
         self, supplies: Sequence[tuple[Judgement, Readings, Numbers]], pages: Pages, instances: int
     ) -> None:
-        self.pages, self.rounds = pages, np.array([j.round for j, _, _ in supplies], np.intp)
-        self.pattern = np.arange(len(supplies), dtype=np.int32).repeat([len(rows) for *_, rows in supplies])
+        self.pages, sizes = pages, [len(rows) for *_, rows in supplies]
+        self.round = np.array([j.round for j, _, _ in supplies], np.int16).repeat(sizes)
+        self.pattern = np.arange(len(supplies), dtype=np.int32).repeat(sizes)
         self.page = joined([pages.places(j.case.key, readings) for j, readings, _ in supplies])
         self.row = joined([rows for *_, rows in supplies])
         self.start = joined([readings["start"] for _, readings, _ in supplies])

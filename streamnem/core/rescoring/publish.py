@@ -53,15 +53,14 @@ class Publication:
         for j, readings, rows in supplies:
             by_site[j.case.evidence.site].append(rows)
             decides = self._count_distinct(rows.compress(self._instances.patterns.take(rows) == 1))
-            self._describe(
-                j, len(rows), self._count_distinct(rows), decides, pages.examples(j.case.key, readings)
-            )
+            examples = pages.examples(j.case.key, readings)
+            self._describe(j, len(rows), self._count_distinct(rows), decides, examples)
         return {site: self._count_distinct(joined(rows)) for site, rows in sorted(by_site.items())}
 
     def _supply(self, j: Judgement) -> tuple[Readings, Numbers]:
         """Return a pattern's readings, less those of rejected names, and the instance that each is of."""
         rows = self._row_of.take(j.case.names.take(j.kept["name"]))
-        return (j.kept, rows) if rows.min(initial=0) == 0 else (j.kept[rows >= 0], rows[rows >= 0])
+        return (j.kept, rows) if (rows >= 0).all() else (j.kept[rows >= 0], rows[rows >= 0])
 
     def _count_distinct(self, rows: Numbers) -> int:
         return int(np.count_nonzero(present(rows, len(self._instances.names))))

@@ -21,9 +21,34 @@ from streamnem.core.runs import (
 EXAMPLES_A_NAME, MAX_ALIASES = 3, 20
 
 
+class Supports:
+    """Each name key's supports, in the order of their patterns. A support is one pattern's readings of one key.
+
+    By key, `counts` tells how many it has. By support, `pages` tells how many readings, and `first` the first.
+    """
+
+    def __init__(self, key_of: Numbers, keys: int, pattern_of: Numbers) -> None:
+        key, readings = sorted_pairs(key_of, np.arange(len(key_of), dtype=np.int32))
+        runs = np.flatnonzero(starts_of_runs(key, pattern_of.take(readings)))
+        self.first, self.pages = readings.take(runs), np.diff(runs, append=len(readings))
+        self.counts = np.bincount(key.take(runs), minlength=keys)
+        self._starts = bounds_of(self.counts)[:-1]
+
+    def of(self, keys: Numbers, counts: Numbers) -> Numbers:
+        """Return the first so many supports of each of these keys."""
+        return spread(self._starts.take(keys), counts)[1]
+
+    def at_first(self, by_reading: Numbers, default: int) -> Numbers:
+        """Return, by key, the value at its first reading."""
+        values, is_mined = np.full(len(self.counts), default), self.counts > 0
+        values[is_mined] = by_reading.take(self.first.take(self._starts.compress(is_mined)))
+        return values
+
+
 class Roster:
-    """By rank, it has `keys`, `names`, the scaled `score`, `inter` and `intra`, `round`, `seed`, and how many
-    supports, examples and aliases each entity has. Those follow in columns of their own, entity by entity.
+    """Columns by rank. Supports, examples and aliases have columns of their own, entity after entity.
+
+    Scores are scaled. A name that only the user gave has no instance, which is row -1, and scores 1.
     """
 
     def __init__(self, outcome: Outcome, label: int, found: Extractions) -> None:
@@ -31,68 +56,53 @@ class Roster:
         guidance, name = outcome.brief.guidance, outcome.brief.labels[label]
         seeds, verdicts = guidance.seeds[name], guidance.names.get(name, {})
         spellings = Spellings(found.spelt, dict.fromkeys(verdicts, "") | seeds)
-        self._gather_supports(spellings.key_of, len(spellings.keys), found.pattern)
-        is_mined = self._support_counts > 0
-        first = self._readings.take(self._first_supports.compress(is_mined))
-        row, number = np.full(len(is_mined), -1), np.zeros(len(is_mined), np.intp)
-        row[is_mined], number[is_mined] = found.row.take(first), found.rounds.take(found.pattern.take(first))
+        supports = Supports(spellings.key_of, len(spellings.keys), found.pattern)
+        rows = supports.at_first(found.row, -1)
+        listed = (rows >= 0) | spellings.mark(verdicts)
+        listed &= ~spellings.mark(key for key, is_right in verdicts.items() if not is_right)
 
-        accepted, rejected = (
-            spellings.mark([k for k in verdicts if verdicts[k] is ok]) for ok in (True, False)
-        )
-        key = self._rank(np.flatnonzero((is_mined | accepted) & ~rejected), row)
-        self.keys, self.names = spellings.keys.take(key), spellings.names.take(key)
-        self._rows, self.round, self.seed = (
-            row.take(key),
-            number.take(key),
-            spellings.mark(list(seeds)).take(key),
-        )
-        self.by_key = stable_order(key)
-        self._list_supports(key, found)
-        self.alias_counts, aliases = _aliases(row, key)
+        keys = self._rank(np.flatnonzero(listed), rows)
+        self.keys, self.names = spellings.keys.take(keys), spellings.names.take(keys)
+        self.by_key, self.seed = stable_order(keys), spellings.mark(seeds).take(keys)
+        self.round = supports.at_first(found.round, 0).take(keys)
+        self._list_supports(keys, supports, found)
+        self._list_examples(keys, supports, found)
+        self.alias_counts, aliases = _aliases(rows, keys)
         self.aliases = spellings.names.take(aliases)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def variant_hashes(self) -> Hashes:
-        """Return the hash that each name shares with its spelling variants."""
+        """Return the hash that each name shares with its spelling variants. With aliases, its instance has it."""
         outcome, hashes = self._outcome, np.empty(len(self), np.uint64)
-        is_hashed = (self._rows >= 0) & outcome.brief.settings.aliases
-        hashes[is_hashed] = outcome.hashes.take(
-            outcome.instances[self._label].names.take(self._rows[is_hashed])
-        )
-        hashes[~is_hashed] = name_hashes(self.keys.take(np.flatnonzero(~is_hashed)).strings(), aliases=True)
+        known = (self._rows >= 0) & outcome.brief.settings.aliases
+        hashes[known] = outcome.hashes.take(outcome.instances[self._label].names.take(self._rows[known]))
+        hashes[~known] = name_hashes(self.keys.take(np.flatnonzero(~known)).strings(), aliases=True)
         return hashes
 
-    def _gather_supports(self, key_of: Numbers, keys: int, pattern_of: Numbers) -> None:
-        """A support is a run of one pattern's readings of one key, and has the first as its example."""
-        key, readings = sorted_pairs(key_of, np.arange(len(key_of), dtype=np.int32))
-        runs = np.flatnonzero(starts_of_runs(key, pattern_of.take(readings)))
-        self._readings, self._pages = readings.take(runs), np.diff(runs, append=len(readings))
-        self._support_counts = np.bincount(key.take(runs), minlength=keys)
-        self._first_supports = bounds_of(self._support_counts)[:-1]
-
-    def _rank(self, listed: Numbers, row: Numbers) -> Numbers:
-        """Score the listed keys, and return them by rank. One that only the user gave has no row, and scores 1."""
+    def _rank(self, keys: Numbers, rows: Numbers) -> Numbers:
+        """Score these keys, and return them by rank."""
         scores, instances = self._outcome.scores[self._label], self._outcome.instances[self._label]
-        columns = [scaled(np.append(own, 1.0)) for own in (scores.score, scores.inter, instances.intra)]
-        key = listed.take(stable_order(SCORE_SCALE - columns[0].take(row.take(listed))))
-        self.score, self.inter, self.intra = (column.take(row.take(key)) for column in columns)
-        return key
-
-    def _list_supports(self, key: Numbers, found: Extractions) -> None:
-        self.support_counts, firsts = self._support_counts.take(key), self._first_supports.take(key)
-        supports = spread(firsts, self.support_counts)[1]
-        self.patterns, self.pages = (
-            found.pattern.take(self._readings.take(supports)),
-            self._pages.take(supports),
+        score, inter, intra = (
+            scaled(np.append(own, 1.0)) for own in (scores.score, scores.inter, instances.intra)
         )
+        keys = keys.take(stable_order(SCORE_SCALE - score.take(rows.take(keys))))
+        self._rows = rows.take(keys)
+        self.score, self.inter, self.intra = (column.take(self._rows) for column in (score, inter, intra))
+        return keys
+
+    def _list_supports(self, keys: Numbers, supports: Supports, found: Extractions) -> None:
+        self.support_counts = supports.counts.take(keys)
+        own = supports.of(keys, self.support_counts)
+        self.patterns, self.pages = found.pattern.take(supports.first.take(own)), supports.pages.take(own)
+
+    def _list_examples(self, keys: Numbers, supports: Supports, found: Extractions) -> None:
         self.example_counts = np.minimum(self.support_counts, EXAMPLES_A_NAME)
-        shown = self._readings.take(spread(firsts, self.example_counts)[1])
-        pages = found.page.take(shown)
+        readings = supports.first.take(supports.of(keys, self.example_counts))
+        pages = found.page.take(readings)
         self.urls, self.titles = found.pages.urls.take(pages), found.pages.titles.take(pages)
-        self.starts, self.ends = found.start.take(shown), found.end.take(shown)
+        self.starts, self.ends = found.start.take(readings), found.end.take(readings)
 
 
 def _aliases(row: Numbers, listed: Numbers) -> tuple[Numbers, Numbers]:

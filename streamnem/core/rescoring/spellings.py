@@ -1,6 +1,6 @@
 """The names of one class as pages and the user spell them, and the keys that tell them apart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Spellings:
         commonest = order.compress(starts_of_runs(key.take(order)))
         self.names = Texts.of_lines(mined, to_lines(given.values())).take(commonest)
 
-    def mark(self, given: list[str]) -> Mask:
+    def mark(self, given: Iterable[str]) -> Mask:
         """Mark these of the user's keys."""
         marks = np.zeros(len(self.keys), np.bool_)
         marks[[self._given[key] for key in given]] = True
@@ -37,7 +37,7 @@ class Spellings:
 
 
 def _name_keys(names: Texts, given: bytes) -> Texts:
-    """Return the keys of packed names, and then the `given` ones. Titles are clean, so ASCII needs only lowering."""
+    """Return the keys of `Texts.of_lines`, and then the `given` ones. Titles are clean, so ASCII needs only lowering."""
     wide = np.flatnonzero(np.maximum.reduceat(names.data, names.starts) > 0x7F)
     folded = to_lines(map(name_key, names.take(wide).strings()))
     keys = Texts.of_lines(names.data.tobytes().rstrip(b"\0").lower(), given, folded)
