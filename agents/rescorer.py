@@ -93,7 +93,9 @@ class Rescorer:
 
         replica, changes = self._replica, self._evidence.table.changes
         manifest = Manifest(number=current.manifest.number + 1, basis=plan.basis, covers=end.positions)
-        job = Scoring(replica.state, replica.guidance, plan.settings, plan.watch, manifest)
+        job = Scoring(
+            replica.state, replica.guidance, plan.settings, plan.watch, manifest, has_all_sites=False
+        )
         done = await self._pool.step(lambda: next(self._pool(score_elsewhere, [job])))
         self._check(plan)
         if self._evidence.table.changes != changes:  # A miner's former owner was still reporting.

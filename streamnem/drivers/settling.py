@@ -87,9 +87,12 @@ def settle(
     manifest = Manifest(
         number=last.manifest.number + 1, basis=basis_of(guidance, settings), covers=dict(covers)
     )
-    job = Scoring(state, guidance, settings, last.watch | seed_watch(guidance, settings), manifest)
+    watch = last.watch | seed_watch(guidance, settings)
+    job = Scoring(state, guidance, settings, watch, manifest, has_all_sites=True)
     with _threads(threads) as each:
-        scorer = partial(_score_with, rescorer) if rescorer else partial(_score_here, each)
+        scorer = (
+            (lambda job: next(rescorer(score_elsewhere, [job]))) if rescorer else partial(score, each=each)
+        )
         done = _take_turns(job, mapper, scorer, progress)
         progress("Writing the result", 0, 0)
         state.generations.discard_open()
@@ -128,19 +131,3 @@ def _threads(threads: int) -> Iterator[Mapper]:
         yield pool.map if threads > 1 else map
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _is_owing(job: Scoring, watch: Watch) -> bool:
-    return any(owed.units for owed in job.state.sites.owed(watch, job.settings))
-
-
-def _score_here(each: Mapper, job: Scoring) -> Scored | Watch:
-    return score(job, partial(_is_owing, job), each)
-
-
-def _score_with(rescorer: Mapper, job: Scoring) -> Scored | Watch:
-    return next(rescorer(_score_elsewhere, [job]))
-
-
-def _score_elsewhere(job: Scoring) -> Scored | Watch:
-    return score_elsewhere(job, partial(_is_owing, job))

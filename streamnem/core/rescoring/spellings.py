@@ -37,7 +37,7 @@ class Spellings:
 
 
 def _name_keys(names: Texts, given: bytes) -> Texts:
-    """Return the keys of `Texts.of_lines`, and then the `given` ones. Titles are clean, so ASCII needs only lowering."""
+    """Return the keys of all lines of a buffer, and then the `given` ones. Clean ASCII needs only lowering."""
     wide = np.flatnonzero(np.maximum.reduceat(names.data, names.starts) > 0x7F)
     folded = to_lines(map(name_key, names.take(wide).strings()))
     keys = Texts.of_lines(names.data.tobytes().rstrip(b"\0").lower(), given, folded)
