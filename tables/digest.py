@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import compress, count
-from operator import not_
 
 from msgspec import Struct, msgpack, structs
 from xxhash import xxh3_128_digest
@@ -75,7 +74,7 @@ def digest_bucket(backlog: Backlog) -> Digested:
         if site in backlog.forgotten:
             done.older[site] = done.recent[site] = done.indexes[site] = b""
             continue
-        shelf, listing, added = stored.shelf.added(Listing.of(sites.pop(site)))
+        shelf, listing, added = stored.shelf.added(Listing.of(latest(sites.pop(site))))
         index = _index(site, listing, added, earlier.units if backlog.same_rules else [], settings)
         _count(summary, index, +1)
         done.recent[site], done.indexes[site] = shelf.recent, msgpack.encode(index)
@@ -88,17 +87,24 @@ def _sort_by_site(backlog: Backlog, done: Digested) -> dict[str, list[Page]]:
     """Return the pages to add to each site that has enough, and keep those of the others as small."""
     pages = [page for block in backlog.inbox.values() for page in unpack(block, list[Page])]
     small = unpack(backlog.small, list[Page]) if backlog.small else []
-    if small:
+    if small and backlog.same_rules:
         touched = {page.site for page in pages} | backlog.forgotten
-        is_touched = [not backlog.same_rules or page.site in touched for page in small]
-        pages += compress(small, is_touched)
-        small = list(compress(small, map(not_, is_touched)))
-    pages = latest(pages)
-    sizes = Counter([page.site for page in pages])
-    large = [site for site, size in sizes.items() if size >= backlog.settings.url_frequency]
-    sites: dict[str, list[Page]] = {site: [] for site in (*large, *backlog.sites, *backlog.forgotten)}
+        pages += [page for page in small if page.site in touched]
+        small = [page for page in small if page.site not in touched]
+    else:
+        pages, small = pages + small, []
+    least, kept = backlog.settings.url_frequency, {*backlog.sites, *backlog.forgotten}
+    records = Counter([page.site for page in pages])
+    sites: dict[str, list[Page]] = {
+        site: [] for site in (*kept, *(s for s, n in records.items() if n >= least))
+    }
+    few: list[Page] = []
     for page in pages:
-        sites.get(page.site, small).append(page)
+        sites.get(page.site, few).append(page)
+    for site in sites.keys() - kept:
+        if len({page.address for page in sites[site]}) < least:
+            few += sites.pop(site)
+    small += latest(few)
     live = [page.site for page in small if page.title]
     done.small, done.summary.small_pages, done.summary.small_sites = pack(small), len(live), len(set(live))
     return sites

@@ -4,16 +4,16 @@ New pages wait in their bucket's inbox, so storing a block also marks its sites 
 bucket empties the inbox in the same write that stores the result.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import Any, Protocol, TypeVar
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from msgspec import Struct, msgpack
 from xxhash import xxh3_128_digest
 
-from streamnem.core.pages import Page
+from streamnem.core.mapper import Mapper
+from streamnem.core.pages import Page, latest
 from streamnem.core.settings import Settings
-from streamnem.core.sites.listing import take
+from streamnem.core.titles import pieces
 from streamnem.core.watch import Watch
 from streamnem.tables.blocks import BUCKETS, Block, bucket_of
 from streamnem.tables.digest import Backlog, BucketSummary, StoredSite, digest_bucket
@@ -35,15 +35,7 @@ REPORTED = b"d/"  # a unit's URL pattern -> the mark of its last acknowledged re
 
 ALL_BUCKETS = range(BUCKETS)
 
-T = TypeVar("T")
-
 _NAMES = msgpack.Decoder(SiteNames)
-
-
-class Mapper(Protocol):
-    """The built-in `map`, or one that uses other processes."""
-
-    def __call__(self, function: Callable[[Any], T], jobs: Iterable[Any], /) -> Iterator[T]: ...
 
 
 class Totals(Struct, frozen=True):
@@ -144,17 +136,13 @@ class SiteTables:
             sum(s.url_patterns for s in summaries),
         )
 
-    def pages(self, site: str | None = None) -> Iterator[tuple[str, list[Page]]]:
-        """Yield the digested pages of one site or of all, with their URL pattern, or "" if they have none."""
-        for bucket in ALL_BUCKETS if site is None else [bucket_of(site)]:
+    def pages(self) -> Iterator[tuple[str, list[Page]]]:
+        """Yield the digested pages, some at a time, with their URL pattern, or "" if they have none."""
+        for bucket in ALL_BUCKETS:
             if small := self._store.get(_key(SMALL, bucket)):
-                yield (
-                    "",
-                    [page for page in unpack(small, list[Page]) if page.title and site in (None, page.site)],
-                )
-            for name in self._sites_in(bucket):
-                if site in (None, name):
-                    yield from _by_unit(name, self._stored(bucket, name))
+                yield "", [page for page in latest(unpack(small, list[Page])) if page.title]
+            for site in self._sites_in(bucket):
+                yield from _by_unit(site, self._stored(bucket, site))
 
     def _backlog(self, bucket: int, settings: Settings, forgotten: frozenset[str]) -> Backlog:
         """The sites to digest again are those with new pages, or all if the rules have changed."""
@@ -203,12 +191,12 @@ class SiteTables:
 
 
 def _by_unit(site: str, stored: StoredSite) -> Iterator[tuple[str, list[Page]]]:
-    listing, housed = stored.shelf.pages(), set[int]()
-    pages = listing.pages(site)
-    for unit in msgpack.decode(stored.index, type=SiteIndex).units:
-        housed.update(rows := unit.rows_in(listing))
-        yield unit.url, take(pages, rows)
-    yield "", [page for row, page in enumerate(pages) if page.title and row not in housed]
+    listing = stored.shelf.pages()
+    homes = {unit.url: unit.rows_in(listing) for unit in msgpack.decode(stored.index, type=SiteIndex).units}
+    housed = set(chain.from_iterable(homes.values()))
+    homeless = [row for row, title in enumerate(listing.titles) if title and row not in housed]
+    for url, rows in (*homes.items(), ("", homeless)):
+        yield from ((url, listing.only(piece).pages(site)) for piece in pieces(rows))
 
 
 def _key(table: bytes, bucket: int, site: str = "") -> bytes:

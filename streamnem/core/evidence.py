@@ -43,8 +43,8 @@ class Sources(Struct, frozen=True, array_like=True):
     A title that is boilerplate is empty.
     """
 
-    urls: str = ""
-    titles: str = ""
+    urls: bytes = b""
+    titles: bytes = b""
 
 
 class Evidence(Struct, frozen=True, array_like=True):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from streamnem.core.mapper import Mapper
 from streamnem.drivers.settling import Progress
 from streamnem.errors import StreamnemError
 from streamnem.feeds import Chunk, Reject, Rejects, clean_chunk
 from streamnem.tables.blocks import Block, Packer
-from streamnem.tables.sites import Mapper
 from streamnem.tables.state import State
 from streamnem.tables.store import ERASE
 

@@ -13,6 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.context import BaseContext
 from typing import Any, Self, TypeVar
+from weakref import WeakSet
 
 from streamnem.errors import StreamnemError
 
@@ -41,6 +42,7 @@ class Processes:
     def __init__(self, count: int, context: BaseContext | None = None) -> None:
         self._ahead = count * JOBS_AHEAD
         self._pool = ProcessPoolExecutor(count, context, _prepare)
+        self._jobs: WeakSet[Future[Any]] = WeakSet()
         # Start them now, so that none is forked with a database open.
         self._pool.submit(int).result()
 
@@ -49,6 +51,7 @@ class Processes:
 
     def __exit__(self, failure: object = None, *_: object) -> None:
         if failure:  # Nobody wants their results, and a signal may have ended one in the middle of writing.
+            self._let_go()
             self.kill()
         self._pool.shutdown(cancel_futures=True)
 
@@ -70,6 +73,12 @@ class Processes:
         if results := self._pool._result_queue:
             results._writer.close()  # type: ignore[attr-defined]
 
+    def _let_go(self) -> None:
+        """A signal can leave this thread holding a job's lock, for which the executor would wait for ever."""
+        for lock in (future._condition for future in self._jobs):
+            while lock._is_owned():  # type: ignore[attr-defined]
+                lock.release()
+
     def _wait(self, futures: list[Future[T]]) -> None:
         while not wait(futures, timeout=1, return_when=FIRST_COMPLETED).done:
             if not all(process.is_alive() for process in list(self._pool._processes.values())):
@@ -80,6 +89,7 @@ class Processes:
         try:
             for job in jobs:
                 running.append(self._pool.submit(function, job))
+                self._jobs.add(running[-1])
                 while running and (running[0].done() or len(running) > RESULTS_HELD):
                     yield running.popleft()
                 # Waiting for any job, not for the oldest, keeps the others busy while one has a large site.

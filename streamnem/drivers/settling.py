@@ -116,11 +116,12 @@ def _take_turns(
 
 
 def _erasing(state: State, guidance: Guidance) -> dict[bytes, bytes]:
-    """Return the writes that have newly forgotten sites erased from the files."""
+    """Delete the bad records of newly forgotten sites. Return the writes that have them erased from the files."""
     count = number(len(guidance.forgotten))
-    return (
-        {FORGOTTEN: count, ERASE: b""} if guidance.forgotten and state.store.get(FORGOTTEN) != count else {}
-    )
+    if not guidance.forgotten or state.store.get(FORGOTTEN) == count:
+        return {}
+    state.rejects.delete_forgotten()
+    return {FORGOTTEN: count, ERASE: b""}
 
 
 @contextmanager

@@ -20,12 +20,10 @@ class Pages:
     """The `urls` and `titles` of some units, one unit after another."""
 
     def __init__(self, units: list[bytes], pages_of: PagesOf) -> None:
-        urls, titles = list[bytes](), list[bytes]()
-        for sources in map(pages_of, units):
-            urls += sources.urls.encode(), b"\n"
-            titles += sources.titles.encode(), b"\n"
-        self.urls, self.titles = Texts.of_lines(*urls), Texts.of_lines(*titles)
-        offsets = bounds_of(np.array(list(map(len, urls)), np.intp))[:-1:2]
+        sources = list(map(pages_of, units))
+        self.urls = Texts.of_lines(*(own.urls for own in sources))
+        self.titles = Texts.of_lines(*(own.titles for own in sources))
+        offsets = bounds_of(np.array([len(own.urls) for own in sources], np.intp))[:-1]
         self._firsts = dict(zip(units, self.urls.starts.searchsorted(offsets), strict=True))
 
     def places(self, unit: bytes, readings: Readings) -> Numbers:

@@ -16,13 +16,11 @@ NOTHING = Evidence("", b"", [], False), Sources()
 class Carried:
     """The last evidence, set against the URLs and titles that the unit has now."""
 
-    def __init__(
-        self, last: tuple[Evidence, Sources], urls: list[str], titles: list[str], aliases: bool
-    ) -> None:
+    def __init__(self, last: tuple[Evidence, Sources], now: Sources, aliases: bool) -> None:
         evidence, sources = last if last[0].aliases == aliases else NOTHING
         self.names = evidence.names
         self._candidates = {(c.url, c.text): c for c in evidence.candidates}
-        self._rows_now = _rows_now(sources, urls, titles) if self._candidates else np.empty(0, np.intp)
+        self._rows_now = _rows_now(sources, now) if self._candidates else np.empty(0, np.intp)
 
     def split(self, url: str, text: TextPattern, rows: range) -> tuple[Readings, Rows]:
         """Return a candidate's readings that still hold in these rows, and the rows that it has not read."""
@@ -38,8 +36,10 @@ class Carried:
         return readings, (np.flatnonzero(unread) + rows.start).tolist()
 
 
-def _rows_now(sources: Sources, urls: list[str], titles: list[str]) -> NDArray[np.intp]:
+def _rows_now(then: Sources, now: Sources) -> NDArray[np.intp]:
     """Return the row that each page has now, or -1 if it has gone or changed."""
-    rows = list(map(dict(zip(urls, count())).get, sources.urls.split("\n"), repeat(-1)))
-    is_same = np.fromiter(map(eq, sources.titles.split("\n"), take(titles, rows)), np.bool_, len(rows))
+    row_of = dict(zip(now.urls.split(b"\n"), count()))
+    rows = list(map(row_of.get, then.urls.split(b"\n"), repeat(-1)))
+    titles = then.titles.split(b"\n"), take(now.titles.split(b"\n"), rows)
+    is_same = np.fromiter(map(eq, *titles), np.bool_, len(rows))
     return np.where(is_same, np.array(rows, np.intp), -1)

@@ -17,6 +17,7 @@ from streamnem.core.sites.templates import Template
 from streamnem.core.sites.url_patterns import Scope
 from streamnem.core.sites.url_slots import Slugs, url_regex
 from streamnem.core.text_patterns import TextPattern
+from streamnem.core.texts import to_lines
 from streamnem.core.titles import Titles, pieces, plausible, without_boilerplate
 
 
@@ -68,8 +69,8 @@ def _evidence(
     settings: Settings,
     last: tuple[Evidence, Sources],
 ) -> tuple[Evidence, Sources]:
-    urls = pages.urls()
-    carried = Carried(last, urls, titles, settings.aliases)
+    sources = Sources(to_lines(pages.urls()), to_lines(titles))
+    carried = Carried(last, sources, settings.aliases)
     # Until the names are sorted, the new ones are numbered after those that were carried over.
     numbers: defaultdict[str, int] = defaultdict(count(len(carried.names)).__next__)
     generators = [[numbers[name] for name in request.generators] for request in requests]
@@ -101,7 +102,7 @@ def _evidence(
         )
     spellings = take(spelt, used.tolist()) if settings.contexts == "windows" else []
     evidence = Evidence(site, hashes[used].tobytes(), candidates, settings.aliases, spellings)
-    return evidence, Sources("\n".join(urls), "\n".join(titles))
+    return evidence, sources
 
 
 def _read(
