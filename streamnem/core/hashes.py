@@ -1,5 +1,6 @@
 """Names as numbers, which is how site miners and the rescorer compare them."""
 
+import sys
 from collections.abc import Sequence
 from functools import cache
 
@@ -56,10 +57,8 @@ def among(values: Hashes, ordered: Hashes) -> NDArray[np.bool_]:
 
 def _loose(text: str) -> bytes:
     if not text.isascii():
-        codes, table = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32), _plain_characters()
-        text = (
-            np.where(codes < len(table), table.take(codes, mode="clip"), codes).tobytes().decode("utf-32-le")
-        )
+        codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        text = str(_plain_characters().take(codes).data, "utf-32-le")
     plain = np.frombuffer(bytearray(text.encode()), np.uint8)
     # A mark between digits stays, or 1.5 would be 15.
     digits = plain - ord("0") < 10
@@ -73,7 +72,7 @@ def _plain_characters() -> NDArray[np.uint32]:
     """A table that simplifies traditional characters, and turns other scripts' punctuation into ASCII."""
     from opencc import OpenCC
 
-    table = np.arange(_HAN.stop, dtype=np.uint32)
-    table[_HAN.start :] = list(map(ord, OpenCC("t2s").convert("\n".join(map(chr, _HAN)))[::2]))
+    table = np.arange(sys.maxunicode + 1, dtype=np.uint32)
+    table[_HAN.start : _HAN.stop] = list(map(ord, OpenCC("t2s").convert("\n".join(map(chr, _HAN)))[::2]))
     table[[ord(mark) for mark in _IGNORED if not mark.isascii()]] = ord("-")
     return table

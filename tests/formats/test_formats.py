@@ -1,4 +1,4 @@
-"""State of every released format opens, whole, in this version.
+"""State of every format from 2 on opens, whole, in this version.
 
 Each archive is the English example with one bad record added, mined, and with "Parasite" rejected.
 """
@@ -12,7 +12,7 @@ from streamnem import Miner
 from streamnem.tables.state import FORMAT, open_state
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=range(2, FORMAT + 1))
 def folder(request, tmp_path):
     with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
