@@ -26,6 +26,7 @@ from rocksdict import (
 from streamnem.errors import StreamnemError
 
 MEMORY_BYTES = 32 << 20  # For the block cache, and for each write buffer.
+FILES_A_COMPACTION = 12  # Writes touch every bucket, so a compaction rewrites a level however few they are.
 READ_ONLY_ATTEMPTS = 5
 CONFIG_FILE = "rocksdict-config.json"
 # Deleted values stay in RocksDB's files until a compaction. While this key is set, closing runs one.
@@ -164,6 +165,7 @@ def _options() -> Options:
     options.create_if_missing(True)
     options.set_compression_type(DBCompressionType.none())  # Large values arrive compressed.
     options.set_write_buffer_size(MEMORY_BYTES)
+    options.set_level_zero_file_num_compaction_trigger(FILES_A_COMPACTION)
     options.set_keep_log_file_num(2)
     table = BlockBasedOptions()
     table.set_block_cache(Cache(MEMORY_BYTES))
