@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryDirectory
 
 import click
@@ -18,7 +19,7 @@ from benchmarks.web import Recipe, generate
 from streamnem.feeds.seeds import read_seeds
 
 STREAMNEM = [sys.executable, "-m", "streamnem"]
-REPEATS = 5
+REPEATS, SCALE_REPEATS = 5, 3
 SAMPLE_SECONDS = 0.5
 SKEWS = {
     "one site with half the pages": {"giant_site": True},
@@ -78,7 +79,7 @@ def beside_baseline(folder: Path, _: int) -> None:
             )
             for _ in range(REPEATS)
         ]
-        theirs, ours = (sorted(own)[REPEATS // 2] for own in zip(*runs, strict=True))
+        theirs, ours = (median_low(own) for own in zip(*runs, strict=True))
         print(
             f"crawl/{language}: baseline {theirs}; mine {ours}; {theirs.seconds / ours.seconds:.2f}x as fast"
         )
@@ -87,7 +88,8 @@ def beside_baseline(folder: Path, _: int) -> None:
 def at_scale(folder: Path, pages: int) -> None:
     costs, state, seeds = [], folder / "state", folder / "seeds.csv"
     for size in (pages, 10 * pages):
-        costs.append(mine(generate(folder, Recipe(size), later=True), seeds, state))
+        feed = generate(folder, Recipe(size), later=True)
+        costs.append(median_low(mine(feed, seeds, state) for _ in range(SCALE_REPEATS)))
         stored = sum(file.stat().st_size for file in state.rglob("*") if file.is_file())
         print(f"{size:,} pages: {costs[-1]}, {stored / size:.0f} bytes a page on disk", flush=True)
     print(f"ten times the pages: {costs[1].seconds / costs[0].seconds:.1f}x the time")

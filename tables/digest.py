@@ -84,7 +84,7 @@ def digest_bucket(backlog: Backlog) -> Digested:
 
 
 def _sort_by_site(backlog: Backlog, done: Digested) -> dict[str, list[Page]]:
-    """Return the pages to add to each site that has enough, and keep those of the others as small."""
+    """Return the pages to add to each site that may have enough, and keep those of the others as small."""
     pages = [page for block in backlog.inbox.values() for page in unpack(block, list[Page])]
     small = unpack(backlog.small, list[Page]) if backlog.small else []
     if small and backlog.same_rules:
@@ -93,17 +93,12 @@ def _sort_by_site(backlog: Backlog, done: Digested) -> dict[str, list[Page]]:
         small = [page for page in small if page.site not in touched]
     else:
         pages, small = pages + small, []
-    least, kept = backlog.settings.url_frequency, {*backlog.sites, *backlog.forgotten}
     records = Counter([page.site for page in pages])
-    sites: dict[str, list[Page]] = {
-        site: [] for site in (*kept, *(s for s, n in records.items() if n >= least))
-    }
+    large = [site for site, number in records.items() if number >= backlog.settings.url_frequency]
+    sites: dict[str, list[Page]] = {site: [] for site in (*large, *backlog.sites, *backlog.forgotten)}
     few: list[Page] = []
     for page in pages:
         sites.get(page.site, few).append(page)
-    for site in sites.keys() - kept:
-        if len({page.address for page in sites[site]}) < least:
-            few += sites.pop(site)
     small += latest(few)
     live = [page.site for page in small if page.title]
     done.small, done.summary.small_pages, done.summary.small_sites = pack(small), len(live), len(set(live))
