@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 from xxhash import xxh32_intdigest
 
 from streamnem.core.pages import Page
@@ -57,6 +57,25 @@ def pack_pages(pages: Iterable[Page]) -> list[Block]:
     packer = Packer()
     packer.add(list(pages))
     return packer.blocks()
+
+
+class _OfSite(Struct, array_like=True, gc=False):
+    """The first field of a page."""
+
+    site: str
+
+
+def records_in(blocks: Iterable[bytes]) -> list[Raw]:
+    """Return the pages of blocks, still encoded. Decoded a site at a time, they stay in the processor's cache."""
+    return [record for block in blocks if block for record in unpack(block, list[Raw])]
+
+
+def sites_of(records: list[Raw]) -> list[str]:
+    return [page.site for page in msgpack.decode(_encoder.encode(records), type=list[_OfSite])]
+
+
+def pages_of(records: list[Raw]) -> list[Page]:
+    return msgpack.decode(_encoder.encode(records), type=list[Page])
 
 
 def _packed(pages: list[bytes], limit: int) -> list[bytes]:

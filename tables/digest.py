@@ -2,8 +2,9 @@
 
 from collections import Counter
 from itertools import compress, count
+from operator import not_
 
-from msgspec import Struct, msgpack, structs
+from msgspec import Raw, Struct, msgpack, structs
 from xxhash import xxh3_128_digest
 
 from streamnem.core.pages import Page, latest
@@ -12,7 +13,8 @@ from streamnem.core.sites.lessons import Lesson, study_unit
 from streamnem.core.sites.listing import Listing, take
 from streamnem.core.sites.url_patterns import URL_PATTERNS, Unit
 from streamnem.core.titles import without_boilerplate
-from streamnem.tables.encoding import pack, unpack
+from streamnem.tables.blocks import pages_of, records_in, sites_of
+from streamnem.tables.encoding import pack
 from streamnem.tables.indexes import SiteIndex, UnitIndex
 from streamnem.tables.shelves import Shelf
 
@@ -74,7 +76,7 @@ def digest_bucket(backlog: Backlog) -> Digested:
         if site in backlog.forgotten:
             done.older[site] = done.recent[site] = done.indexes[site] = b""
             continue
-        shelf, listing, added = stored.shelf.added(Listing.of(latest(sites.pop(site))))
+        shelf, listing, added = stored.shelf.added(Listing.of(latest(pages_of(sites.pop(site)))))
         index = _index(site, listing, added, earlier.units if backlog.same_rules else [], settings)
         _count(summary, index, +1)
         done.recent[site], done.indexes[site] = shelf.recent, msgpack.encode(index)
@@ -83,25 +85,24 @@ def digest_bucket(backlog: Backlog) -> Digested:
     return done
 
 
-def _sort_by_site(backlog: Backlog, done: Digested) -> dict[str, list[Page]]:
-    """Return the pages to add to each site that may have enough, and keep those of the others as small."""
-    pages = [page for block in backlog.inbox.values() for page in unpack(block, list[Page])]
-    small = unpack(backlog.small, list[Page]) if backlog.small else []
-    if small and backlog.same_rules:
-        touched = {page.site for page in pages} | backlog.forgotten
-        pages += [page for page in small if page.site in touched]
-        small = [page for page in small if page.site not in touched]
-    else:
-        pages, small = pages + small, []
-    records = Counter([page.site for page in pages])
-    large = [site for site, number in records.items() if number >= backlog.settings.url_frequency]
-    sites: dict[str, list[Page]] = {site: [] for site in (*large, *backlog.sites, *backlog.forgotten)}
-    few: list[Page] = []
-    for page in pages:
-        sites.get(page.site, few).append(page)
-    small += latest(few)
-    live = [page.site for page in small if page.title]
-    done.small, done.summary.small_pages, done.summary.small_sites = pack(small), len(live), len(set(live))
+def _sort_by_site(backlog: Backlog, done: Digested) -> dict[str, list[Raw]]:
+    """Return the records to add to each site that may have enough, and keep those of the others as small."""
+    new, small = records_in(backlog.inbox.values()), records_in([backlog.small])
+    names = sites_of(new)
+    touched = {*names, *backlog.forgotten}
+    is_touched = [site in touched for site in sites_of(small)] if backlog.same_rules else [True] * len(small)
+    again = list(compress(small, is_touched))
+    names += sites_of(again)
+
+    large = [site for site, records in Counter(names).items() if records >= backlog.settings.url_frequency]
+    sites: dict[str, list[Raw]] = {site: [] for site in (*large, *backlog.sites, *backlog.forgotten)}
+    few: list[Raw] = []
+    for site, record in zip(names, new + again, strict=True):
+        sites.get(site, few).append(record)
+    pages = latest(pages_of(few))
+    _count_small(done.summary, pages_of(again), -1)
+    _count_small(done.summary, pages, +1)
+    done.small = pack([*compress(small, map(not_, is_touched)), *pages])
     return sites
 
 
@@ -149,3 +150,9 @@ def _count(summary: BucketSummary, index: SiteIndex, sign: int) -> None:
     summary.pages += sign * index.pages
     summary.sites += sign * (index.pages > 0)
     summary.url_patterns += sign * len(index.units)
+
+
+def _count_small(summary: BucketSummary, pages: list[Page], sign: int) -> None:
+    live = [page.site for page in pages if page.title]
+    summary.small_pages += sign * len(live)
+    summary.small_sites += sign * len(set(live))

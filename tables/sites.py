@@ -15,7 +15,7 @@ from streamnem.core.pages import Page, latest
 from streamnem.core.settings import Settings
 from streamnem.core.titles import pieces
 from streamnem.core.watch import Watch
-from streamnem.tables.blocks import BUCKETS, Block, bucket_of
+from streamnem.tables.blocks import BUCKETS, Block, bucket_of, records_in, sites_of
 from streamnem.tables.digest import Backlog, BucketSummary, StoredSite, digest_bucket
 from streamnem.tables.encoding import number, unpack
 from streamnem.tables.evidence import EvidenceTable, Report
@@ -44,12 +44,6 @@ class Totals(Struct, frozen=True):
     pages: int = 0
     sites: int = 0
     url_patterns: int = 0
-
-
-class _OfSite(Struct, array_like=True, gc=False):
-    """The first field of a page."""
-
-    site: str
 
 
 class SiteTables:
@@ -148,7 +142,7 @@ class SiteTables:
         """The sites to digest again are those with new pages, or all if the rules have changed."""
         inbox, sites = dict(self._scan(INBOX, bucket)), self._sites_in(bucket)
         if sites and not self._outdated(bucket, settings, forgotten):
-            touched = {page.site for block in inbox.values() for page in unpack(block, list[_OfSite])}
+            touched = set(sites_of(records_in(inbox.values())))
             sites = [site for site in sites if site in touched]
         return Backlog(
             bucket,

@@ -29,13 +29,14 @@ PAGES = [
     *site("reel.example/film/9{n}", "Page not found", FILMS[:5]),
     *site("reel.example/news/{n}", "{name}", headlines(200)),
     *site("view.example/show?id={n}&lang=en", "{name}: Cast", FILMS[300:700]),
+    *(page for size in range(1, 16) for page in site(f"small{size}.example/{{n}}", "{name}", FILMS[:size])),
 ]
 
 
 def derived(miner):
     entities, state = list(miner.entities()), miner._state
     reported = {key: (evidence, state.evidence.pages(key)) for key, evidence in state.evidence}
-    stored = [(url, [(page.url, page.title) for page in pages]) for url, pages in state.sites.pages()]
+    stored = sorted((url, page.url, page.title) for url, pages in state.sites.pages() for page in pages)
     return entities, miner.patterns(), reported, state.sites.totals(), stored
 
 
