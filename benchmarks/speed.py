@@ -93,8 +93,10 @@ def at_scale(folder: Path, pages: int) -> None:
         stored = sum(file.stat().st_size for file in state.rglob("*") if file.is_file())
         print(f"{size:,} pages: {costs[-1]}, {stored / size:.0f} bytes a page on disk", flush=True)
     print(f"ten times the pages: {costs[1].seconds / costs[0].seconds:.1f}x the time")
-    later = run(*STREAMNEM, "mine", folder / "later.jsonl", "--state", state)
-    print(f"1% more pages: {later}, {later.seconds / costs[1].seconds:.1%} of mining them all")
+    (folder / "one.jsonl").write_text('{"url": "https://one.example/", "title": "One more page"}')
+    for title, name in (("1% more pages", "later.jsonl"), ("one more page", "one.jsonl")):
+        cost = run(*STREAMNEM, "mine", folder / name, "--state", state)
+        print(f"{title}: {cost}, {cost.seconds / costs[1].seconds:.1%} of mining them all")
     seed = next(iter(read_seeds(seeds).values()))[0]
     for command in (["mine"], ["status"], ["explain", seed], ["explain", "No Such Name"]):
         print(f"{' '.join(command)} --state: {run(*STREAMNEM, *command, '--state', state).seconds:.2f} s")
