@@ -93,9 +93,15 @@ def at_scale(folder: Path, pages: int) -> None:
         stored = sum(file.stat().st_size for file in state.rglob("*") if file.is_file())
         print(f"{size:,} pages: {costs[-1]}, {stored / size:.0f} bytes a page on disk", flush=True)
     print(f"ten times the pages: {costs[1].seconds / costs[0].seconds:.1f}x the time")
-    (folder / "one.jsonl").write_text('{"url": "https://one.example/", "title": "One more page"}')
-    for title, name in (("1% more pages", "later.jsonl"), ("one more page", "one.jsonl")):
-        cost = run(*STREAMNEM, "mine", folder / name, "--state", state)
+    (other := folder / "other.jsonl").write_text(
+        '{"url": "https://other.example/", "title": "No names here"}'
+    )
+    for title, change in {
+        "1% more pages": ["mine", folder / "later.jsonl"],
+        "a page that is no evidence": ["mine", other],
+        "a rescoring alone": ["mine", "--set", "rounds=19"],
+    }.items():
+        cost = run(*STREAMNEM, *change, "--state", state)
         print(f"{title}: {cost}, {cost.seconds / costs[1].seconds:.1%} of mining them all")
     seed = next(iter(read_seeds(seeds).values()))[0]
     for command in (["mine"], ["status"], ["explain", seed], ["explain", "No Such Name"]):

@@ -1,9 +1,9 @@
 """Results, as numbered generations: any number of parts, and then the manifest that closes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from streamnem.tables.parts import Manifest, Part
 from streamnem.tables.results import Results
@@ -58,6 +58,12 @@ class GenerationTable:
         self._store.write({**writes, **(also or {})}, clear=[_prefix(last.id)], sync=True)
         self._current = self._open()
         return True
+
+    def extend(self, covers: Mapping[int, int], also: Writes) -> None:
+        """Note that the current generation holds for more pages."""
+        manifest = self.current().manifest
+        self._store.write({CURRENT: msgpack.encode(structs.replace(manifest, covers=dict(covers))), **also})
+        manifest.covers = dict(covers)
 
     def discard_open(self) -> None:
         """Delete the parts of generations that were never closed."""

@@ -8,6 +8,7 @@ from functools import partial
 from streamnem.core.feedback import Guidance
 from streamnem.core.mapper import Mapper
 from streamnem.core.rescoring.rescorer import basis_of, seed_watch
+from streamnem.core.settings import Settings
 from streamnem.core.watch import Watch
 from streamnem.drivers.scoring import Scored, Scoring, score, score_elsewhere
 from streamnem.drivers.service import Activity
@@ -31,11 +32,7 @@ Progress = Callable[[str, int, int], object]
 def is_settled(state: State) -> bool:
     """Tell whether the current generation rests on all that is stored."""
     guidance, settings = state.feedback.guidance(), state.settings
-    return (
-        state.store.get(UNSETTLED) is None
-        and state.generations.current().manifest.basis == basis_of(guidance, settings)
-        and not state.sites.dirty(settings, guidance.forgotten)
-    )
+    return _is_current(state, guidance, settings) and not state.sites.dirty(settings, guidance.forgotten)
 
 
 def pages_received(state: State) -> int:
@@ -68,22 +65,32 @@ def settle(
 ) -> bool:
     """Close a generation that covers all that was stored before the call. Tell whether one was needed.
 
-    `mapper` runs the site miner's jobs. `rescorer` runs the rescorings, or else they run here, with `threads`.
-    `covers` goes into the manifest. Without it no live miner is running, and the provisional names that one
-    left are cleared here.
+    Pages that change no evidence need none. `mapper` runs the site miner's jobs. `rescorer` runs the rescorings,
+    or else they run here, with `threads`. `covers` goes into the manifest. Without it no live miner is running,
+    and the provisional names that one left are cleared here.
     """
     if covers is None:
         covers = {0: pages_received(state)}
         state.provisional.clear(covers)
-    if is_settled(state):
+    guidance, settings = state.feedback.guidance(), state.settings
+    was_current, dirty = (
+        _is_current(state, guidance, settings),
+        state.sites.dirty(settings, guidance.forgotten),
+    )
+    if was_current and not dirty:
         return False
     state.store.write({UNSETTLED: b""})
-    guidance, settings = state.feedback.guidance(), state.settings
-    dirty = state.sites.dirty(settings, guidance.forgotten)
     for digested, _ in enumerate(state.sites.digest(dirty, settings, guidance.forgotten, mapper), 1):
         progress("Learning templates", digested, len(dirty))
 
     last = state.generations.current()
+    if (
+        was_current
+        and not state.provisional.listed()
+        and not any(state.sites.owed(last.watch, settings, dirty))
+    ):
+        state.generations.extend(covers, {UNSETTLED: None})
+        return False
     manifest = Manifest(
         number=last.manifest.number + 1, basis=basis_of(guidance, settings), covers=dict(covers)
     )
@@ -98,6 +105,12 @@ def settle(
         state.generations.discard_open()
         state.generations.put(manifest.id, done.parts)
     return state.generations.close(done.manifest, {UNSETTLED: None, **_erasing(state, guidance)})
+
+
+def _is_current(state: State, guidance: Guidance, settings: Settings) -> bool:
+    """Tell whether the current generation rests on all but the pages in the inbox."""
+    basis = state.generations.current().manifest.basis
+    return state.store.get(UNSETTLED) is None and basis == basis_of(guidance, settings)
 
 
 def _take_turns(

@@ -11,6 +11,7 @@ from streamnem.core.pages import Page, latest
 from streamnem.core.sites import lessons, site_miner
 from streamnem.core.sites.listing import Listing
 from streamnem.core.titles import Titles
+from streamnem.drivers.settling import is_settled
 from streamnem.tables.shelves import Shelf
 from tests.core.crawl import mined, names, site
 
@@ -112,3 +113,17 @@ def test_names_as_long_as_sentences_are_mined_with_or_without_another_field():
     papers = headlines(120, "{}")
     for title in ("{name} | Papers", "{name} by {other} | Papers", "{other}: {name}"):
         assert mined(site("a.example/p/{n}", title, papers), {"paper": papers[:5]})["paper"] == set(papers)
+
+
+def test_pages_that_change_no_evidence_make_no_new_generation(tmp_path):
+    def generation(pages):
+        with Miner({"film": FILMS[:5]}, tmp_path) as miner:
+            miner.add(pages)
+            miner.patterns()
+            assert is_settled(miner._state)
+            return miner._state.generations.current().manifest.number
+
+    films = site("reel.example/film/{n}", "{name} - Reel", FILMS[:40])
+    assert generation(films[:-1]) == 1
+    assert generation(films[:5] + site("daily.example/{n}", "{name}", headlines(50))) == 1
+    assert generation(films) == 2
