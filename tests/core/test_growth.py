@@ -3,6 +3,7 @@
 import random
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -127,3 +128,36 @@ def test_pages_that_change_no_evidence_make_no_new_generation(tmp_path):
     assert generation(films[:-1]) == 1
     assert generation(films[:5] + site("daily.example/{n}", "{name}", headlines(50))) == 1
     assert generation(films) == 2
+
+
+@pytest.mark.parametrize(
+    "title", ["{name}, {other} | P", "{name}. {other}", "{name}-{other}", "{name} in {other}"]
+)
+def test_long_names_are_cut_at_a_separator_that_sentences_have_too(title):
+    papers = headlines(120, "{}")
+    papers[::3] = [paper.replace(" ", " in ", 1) for paper in papers[::3]]
+    assert mined(site("a.example/p/{n}", title, papers), {"paper": papers[:9]})["paper"] == set(papers)
+
+
+@pytest.mark.parametrize("between", ["招聘", "，"])
+def test_long_chinese_names_are_cut_from_the_next_field(between):
+    chance, characters = random.Random(0), [chr(0x4E00 + n) for n in range(900)]
+    firms, jobs = (["".join(chance.choices(characters, k=size)) for _ in range(120)] for size in (10, 4))
+    pages = site("a.example/p/{n}", "{name}", map(between.join, zip(firms, jobs, strict=True)))
+    assert mined(pages, {"firm": firms[:9]})["firm"] == set(firms)
+
+
+@pytest.mark.parametrize("title", ["Review: {} - The Daily", "{} movie review and rating - The Daily"])
+def test_a_template_that_few_titles_have_is_found_among_headlines(title):
+    titles = headlines(950) + [title.format(film) for film in FILMS[:50]]
+    assert mined(site("a.example/{n}", "{name}", titles), {"film": FILMS[:9]})["film"] == set(FILMS[:50])
+
+
+def test_a_unit_that_loses_its_sections_takes_their_templates():
+    titles = [f"{film} - Reel" for film in FILMS[:30]] + [f"Watch: {film}" for film in FILMS[30:60]]
+    divided = lessons.Unit("a.example/*", range(60), [("a.example/#", 0, 30), ("a.example/x#", 30, 60)])
+    plain, is_new = lessons.Unit("a.example/*", range(60)), [True] * 60
+    earlier = lessons.study_unit(divided, titles, is_new, {}, True)
+    assert lessons.study_unit(plain, titles, is_new, earlier, True) == lessons.study_unit(
+        plain, titles, is_new, {}, True
+    )

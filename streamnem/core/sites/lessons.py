@@ -7,7 +7,7 @@ the ones that it has sampled and read are not looked at again.
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import accumulate, chain, compress, islice, pairwise
+from itertools import accumulate, chain, compress, pairwise
 from operator import not_
 
 import numpy as np
@@ -15,7 +15,7 @@ from msgspec import Struct, msgpack
 from xxhash import xxh3_128_digest
 
 from streamnem.core.hashes import distinct, name_hashes
-from streamnem.core.sites.prose import PILOT, prose_pattern
+from streamnem.core.sites.prose import prose_templates
 from streamnem.core.sites.samples import Sample, grown_sample, sample_of
 from streamnem.core.sites.templates import MAX_SAMPLE, SAMPLE, SAMPLE_GROWTH, Template, learn_patterns
 from streamnem.core.sites.url_patterns import Scope, Unit
@@ -36,7 +36,6 @@ class Lesson(Struct, frozen=True, array_like=True):
     templates: list[Template] = []
     mark: bytes = b""
     sampled: list[int] = []
-    is_prose: bool = False
 
 
 def study_unit(
@@ -54,9 +53,9 @@ def study_unit(
 def _study(
     titles: list[str], is_new: list[bool], earlier: Lesson, sections: Sequence[Scope], aliases: bool
 ) -> Lesson:
-    if (mark := _mark(titles)) == earlier.mark and not sections:
+    if (mark := _mark(titles, sections)) == earlier.mark and not sections:
         return earlier
-    if earlier.mark and earlier.mark != _mark(list(compress(titles, map(not_, is_new)))):
+    if earlier.mark and earlier.mark != _mark(list(compress(titles, map(not_, is_new))), sections):
         earlier = Lesson()
     every = cache(partial(Titles.of, titles))
     templates, sampled, is_prose = _learn(titles, is_new, earlier, every)
@@ -68,11 +67,12 @@ def _study(
         names = _read(Titles.of(list(compress(titles, is_new))), known, aliases)
     if unread := {pattern: b"" for pattern in broad if pattern not in known}:
         names |= _read(every(), unread, aliases)
-    return Lesson([names[pattern] for pattern in broad], templates, mark, sampled, is_prose)
+    return Lesson([names[pattern] for pattern in broad], templates, mark, sampled)
 
 
-def _mark(titles: list[str]) -> bytes:
-    return xxh3_128_digest(msgpack.encode(titles))
+def _mark(titles: list[str], sections: Sequence[Scope]) -> bytes:
+    """The same titles have other templates once they have no sections."""
+    return xxh3_128_digest(msgpack.encode(titles), seed=bool(sections))
 
 
 def _learn(
@@ -80,18 +80,11 @@ def _learn(
 ) -> tuple[list[Template], list[int], bool]:
     """Return the templates, the rows of the sample, and whether the titles are prose."""
     size = min(MAX_SAMPLE, SAMPLE + len(titles) // SAMPLE_GROWTH)
-
-    @cache
-    def afresh() -> Sample:
-        return sample_of(every().masked, range(len(titles)), int(SPARE * size))
-
-    sample = grown_sample(titles, is_new, earlier.sampled) or afresh()
-    if earlier.is_prose and not any(is_new[row] for row in islice(sample.values(), PILOT)):
-        return earlier.templates, _rows(sample, PILOT), True
-    if pattern := prose_pattern(list(sample)[:PILOT]):
-        return [[pattern]], _rows(sample, PILOT), True
-    sample = sample if len(sample) >= size else afresh()
-    return learn_patterns(list(sample)[:size]), _rows(sample, size), False
+    if len(sample := grown_sample(titles, is_new, earlier.sampled)) < size:
+        sample = sample_of(every().masked, range(len(titles)), int(SPARE * size))
+    chosen = list(sample)[:size]
+    prose = prose_templates(chosen)
+    return prose or learn_patterns(chosen), _rows(sample, size), bool(prose)
 
 
 def _rows(sample: Sample, size: int) -> list[int]:

@@ -45,6 +45,11 @@ def learn_patterns(sample: list[str]) -> list[Template]:
     return [members for _, members in groups]
 
 
+def least_titles(sampled: int) -> int:
+    """Return how many titles of a sample make a template."""
+    return max(LEAST_TITLES, round(LEAST_SHARE * sampled))
+
+
 def _specificity(pattern: TextPattern) -> tuple[int, int]:
     return pattern.size, -len(pattern.cuts)
 
@@ -52,7 +57,7 @@ def _specificity(pattern: TextPattern) -> tuple[int, int]:
 class _Learner:
     def __init__(self, titles: list[str]) -> None:
         self.titles = titles
-        self.least = max(LEAST_TITLES, round(LEAST_SHARE * len(titles)))
+        self.least = least_titles(len(titles))
         self.explored: set[tuple[Span, ...]] = set()
 
     def fields(self) -> Iterator[Field]:
