@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from streamnem.core.evidence import Evidence, Sources
 from streamnem.tables.encoding import unpack
-from streamnem.tables.store import Store
+from streamnem.tables.store import Store, Writes
 
 READINGS = b"e/"  # + unit key -> Evidence
 EXAMPLES = b"x/"  # + unit key -> Sources
@@ -42,7 +42,12 @@ class EvidenceTable:
         return Report(key, b"", moment.get(READINGS + key) or b"", moment.get(EXAMPLES + key) or b"")
 
     def put(self, reports: Iterable[Report]) -> None:
-        for report in reports:
-            self._store.write(
-                {READINGS + report.key: report.evidence or None, EXAMPLES + report.key: report.pages or None}
-            )
+        self._store.write(evidence_writes(reports))
+
+
+def evidence_writes(reports: Iterable[Report]) -> Writes:
+    return {
+        table + report.key: value or None
+        for report in reports
+        for table, value in ((READINGS, report.evidence), (EXAMPLES, report.pages))
+    }

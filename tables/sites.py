@@ -113,9 +113,10 @@ class SiteTables:
         """Make the reports that are owed, a bucket at a time. Digest nothing between `owed` and this."""
         return mapper(report_units, map(self._with_pages, owed))
 
-    def acknowledge(self, reports: Iterable[Report]) -> None:
-        """Note that the rescorer has these reports. Until then they stay owed."""
-        self._store.write({REPORTED + report.key: report.mark or None for report in reports})
+    def acknowledge(self, reports: Iterable[Report], also: Writes | None = None) -> None:
+        """Note, together with `also`, that the rescorer has these reports. Until then they stay owed."""
+        marks = {REPORTED + report.key: report.mark or None for report in reports}
+        self._store.write({**marks, **(also or {})})
 
     def drop(self, buckets: Iterable[int], also: Writes | None = None) -> None:
         """Delete all that is stored of these buckets."""

@@ -13,6 +13,7 @@ from streamnem.core.watch import Watch
 from streamnem.drivers.scoring import Scored, Scoring, score, score_elsewhere
 from streamnem.drivers.service import Activity
 from streamnem.tables.encoding import number
+from streamnem.tables.evidence import evidence_writes
 from streamnem.tables.parts import Manifest
 from streamnem.tables.state import State
 from streamnem.tables.store import ERASE
@@ -121,8 +122,8 @@ def _take_turns(
     while True:
         progress("Scoring", passes := passes + 1, 0)
         for reports in sites.reports(sites.owed(job.watched, job.settings), mapper):
-            job.state.evidence.put(reports)
-            sites.acknowledge(reports)
+            # In one write, since evidence that is stored without its mark would never be retracted.
+            sites.acknowledge(reports, evidence_writes(reports))
         if isinstance(done := scorer(job), Scored):
             return done
         job.watched = done

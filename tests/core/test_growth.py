@@ -14,6 +14,7 @@ from streamnem.core.sites.listing import Listing
 from streamnem.core.titles import Titles
 from streamnem.drivers.settling import is_settled
 from streamnem.tables.shelves import Shelf
+from streamnem.tables.sites import SiteTables
 from tests.core.crawl import mined, names, site
 
 FILMS = names("film", 0, 900)
@@ -161,3 +162,17 @@ def test_a_unit_that_loses_its_sections_takes_their_templates():
     assert lessons.study_unit(plain, titles, is_new, earlier, True) == lessons.study_unit(
         plain, titles, is_new, {}, True
     )
+
+
+def test_a_run_that_dies_while_reporting_leaves_no_evidence_that_cannot_be_withdrawn(monkeypatch):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    pages = site("reel.example/film/{n}", "{name} - Reel", FILMS[:30])
+    with Miner({"film": FILMS[:5]}) as miner:
+        miner.add(pages)
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(SiteTables, "acknowledge", die)
+            miner.patterns()
+        miner.add({"url": url, "status": 404} for url, _ in pages)
+        assert not list(miner.entities())
