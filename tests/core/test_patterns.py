@@ -252,3 +252,9 @@ def test_any_titles_give_readings_that_lie_inside_them(middles, data):
 def test_the_longest_titles_and_urls_are_mined():
     pages = site("a.example/" + "a/" * 3000 + "{n}", "{name} - " + "a - " * 450 + "Reel", FILMS)
     assert {entity.name for entity in streamnem.mine(pages, SEEDS)} == set(FILMS)
+
+
+def test_court_cases_are_whole_names_though_each_has_two_parties():
+    cases = list(map(" v. ".join, zip(names("party", 0, 60), names("party", 60, 120), strict=True)))
+    pages = site("law.example/case/{n}", "{name} ({n}) - Law", cases)
+    assert mined(pages, {"case": cases[:5]})["case"] == set(cases)

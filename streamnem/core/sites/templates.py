@@ -5,6 +5,7 @@ candidate for the name, with the other fields as wildcards. No seed is needed, s
 promoted name never sends a site miner back to its titles. The rescorer chooses among the candidates.
 """
 
+import re
 from collections.abc import Iterator
 from functools import reduce
 
@@ -22,6 +23,8 @@ SOME = 0.1  # The share of titles that makes a mere word a narrower form, and of
 NAMES_FIRST = 1.4  # Names mostly come first, so a later field must vary this much more to be the richer.
 DECORATED = 0.5  # The share of titles that a field needs to be tried without its decorations.
 MAX_FRAMES, MAX_FORMS, MAX_SPLITS, MAX_PATTERNS = 8, 3, 4, 40
+
+_ABBREVIATION = re.compile(r" \w+\. ")  # Every name may have one, as court cases have " v. ".
 
 # The cuts that lead to a field, and where it lies in each title that has it.
 Field = tuple[tuple[Cut, ...], list[Span]]
@@ -123,7 +126,7 @@ class _Learner:
         separator = separator and extended(separator, self._values(field, SAMPLE))
         # With a whole phrase of the template in nearly every value, this is two fields and not one.
         share = sum(separator in value for value in values) / len(values) if separator else 0
-        if not (share >= NEARLY_ALL and TELLING.search(separator)):
+        if share < NEARLY_ALL or not TELLING.search(separator) or _ABBREVIATION.fullmatch(separator):
             yield field
         if separator and (key := tuple(field[1])) not in self.explored:
             self.explored.add(key)
