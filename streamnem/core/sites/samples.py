@@ -1,8 +1,8 @@
 """The titles to learn from. Sampling by hash keeps them, and so the templates, nearly the same as a site grows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nsmallest
-from itertools import compress, count, takewhile
+from itertools import compress, count
 from operator import not_
 
 from xxhash import xxh3_64_intdigest
@@ -17,7 +17,10 @@ Sample = dict[str, int]
 def sample_of(masked: Sequence[str], rows: Rows, size: int) -> Sample:
     by_title = dict(zip(masked, rows, strict=True))
     by_title.pop("", None)
-    return {title: by_title[title] for title in nsmallest(size, by_title, key=_hash)}
+    return {
+        title: by_title[title]
+        for _, title in nsmallest(size, list(zip(_hashes(by_title), by_title, strict=True)))
+    }
 
 
 def grown_sample(titles: list[str], is_new: list[bool], sampled: list[int]) -> Sample:
@@ -26,9 +29,10 @@ def grown_sample(titles: list[str], is_new: list[bool], sampled: list[int]) -> S
         return {}
     rows = [*take(list(compress(count(), map(not_, is_new))), sampled), *compress(count(), is_new)]
     masked = Titles.of(take(titles, rows)).masked
-    last = _hash(masked[len(sampled) - 1])
-    return dict(takewhile(lambda item: _hash(item[0]) <= last, sample_of(masked, rows, len(rows)).items()))
+    hashes = _hashes(masked)
+    belong = [place for place, own in enumerate(hashes) if own <= hashes[len(sampled) - 1]]
+    return sample_of([masked[place] for place in belong], take(rows, belong), len(belong))
 
 
-def _hash(masked: str) -> int:
-    return xxh3_64_intdigest(masked.encode())
+def _hashes(masked: Iterable[str]) -> list[int]:
+    return list(map(xxh3_64_intdigest, map(str.encode, masked)))
