@@ -34,6 +34,8 @@ Template = list[TextPattern]
 
 def learn_patterns(sample: list[str]) -> list[Template]:
     """Return the templates of some distinct, masked titles."""
+    if len(sample) < LEAST_TITLES:
+        return []
     best: dict[frozenset[Span], TextPattern] = {}
     for cuts, spans in _Learner(sample).fields():
         pattern, found = TextPattern(cuts), frozenset(spans)
