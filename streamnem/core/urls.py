@@ -154,7 +154,8 @@ def _site_and_host(spelt: str) -> tuple[str, str]:
         host = f"[{IPv6Address(spelt[1:-1].partition('%')[0])}]"
         return host, host
     host = _ascii_host(spelt)
-    site = host if host.rpartition(".")[2].isdigit() else _suffixes().privatesuffix(host) or host
+    is_whole = host.count(".") < 2 or host.rpartition(".")[2].isdigit()
+    site = host if is_whole else _suffixes().privatesuffix(host) or host
     if site == host:
         return host, host
     below = host[: -len(site) - 1].split(".")

@@ -56,8 +56,7 @@ def _has_fields(values: list[str]) -> bool:
     if max(dividers.values(), default=0) >= FAIR_SHARE * len(values):
         return True
     separator = separator_in(values)
-    share = NEARLY_ALL if separator == " the " else MOST  # Most English sentences have it.
-    return bool(separator) and sum(separator in value for value in values) >= share * len(values)
+    return bool(separator) and sum(separator in value for value in values) >= MOST * len(values)
 
 
 def _has_frames(values: list[str]) -> bool:

@@ -23,6 +23,7 @@ def separator_in(values: list[str]) -> str:
     few = values[:: max(1, len(values) // FEW)][:FEW]
     marks = set(_MARKS.findall("\n".join(value[1:-1] for value in few)))
     words = Counter(chain.from_iterable({*_HAN.findall(v, 1, len(v) - 1), *v.split(" ")[1:-1]} for v in few))
+    del words["the"]  # Most sentences have it, and a template's phrase has another word to be known by.
     shares = {word if _HAN.fullmatch(word) else f" {word} ": MOST for word, n in words.items() if n > 1}
     found, inner = {}, [value[1:-1] for value in values]
     for text, share in sorted((shares | dict.fromkeys(marks, FAIR_SHARE)).items()):
