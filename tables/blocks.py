@@ -7,7 +7,7 @@ from msgspec import Raw, Struct, msgpack
 from xxhash import xxh32_intdigest
 
 from streamnem.core.pages import Page
-from streamnem.tables.encoding import pack_encoded, unpack
+from streamnem.tables.encoding import pack, unpack
 
 # Part of the stored format. A bucket is never split, so this also bounds the number of site miners.
 BUCKETS = 256
@@ -79,5 +79,5 @@ def pages_of(records: list[Raw]) -> list[Page]:
 
 
 def _packed(pages: list[bytes], limit: int) -> list[bytes]:
-    data, half = pack_encoded(pages), len(pages) // 2
+    data, half = pack(list(map(Raw, pages))), len(pages) // 2
     return [data] if len(data) <= limit else _packed(pages[:half], limit) + _packed(pages[half:], limit)

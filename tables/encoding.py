@@ -8,22 +8,14 @@ from streamnem.zstd import zstd
 
 T = TypeVar("T")
 
-_ARRAY_32 = b"\xdd"  # In MessagePack, the length and the items follow.
-
 # Most values are small, and making a compressor costs as much as using it. Each call holds its lock.
 _compressor, _quick_compressor = zstd.ZstdCompressor(level=1), zstd.ZstdCompressor(level=-1)
 
 
 def pack(value: object, *, quickly: bool = False) -> bytes:
-    """`quickly` takes half the time and a quarter more space."""
+    """`quickly` takes a little less time, and more space."""
     compressor = _quick_compressor if quickly else _compressor
     return compressor.compress(msgpack.encode(value), zstd.ZstdCompressor.FLUSH_FRAME)
-
-
-def pack_encoded(items: list[bytes]) -> bytes:
-    """Pack a list whose items are MessagePack already."""
-    array = b"".join([_ARRAY_32, number(len(items)), *items])
-    return _compressor.compress(array, zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:

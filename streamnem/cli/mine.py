@@ -71,7 +71,8 @@ def mine(
     chunks, rejects = read_chunks(feeds, columns), Rejects()
     prefer_speed_to_collection()
     if feeds:
-        site_of("example.com")  # Load the public suffix list before the fork, and not once in each process.
+        # Load the public suffix list before the fork, and not in each process. Two labels would not need it.
+        site_of("www.example.com")
 
     with ExitStack() as stack:
         count = processes or default_processes()

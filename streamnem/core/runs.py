@@ -3,7 +3,7 @@
 NumPy sorts values several times as fast as it finds their order, so each value carries its place along.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -86,7 +86,7 @@ def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return np.concatenate(arrays) if arrays else np.empty(0, np.int32)
 
 
-def split_like(values: Numbers, arrays: list[Numbers]) -> list[Numbers]:
+def split_like(values: NDArray[Any], arrays: Iterable[Sized]) -> list[NDArray[Any]]:
     """Cut `values` into pieces as long as these arrays."""
     stop = 0
     return [values[stop : (stop := stop + len(array))] for array in arrays]

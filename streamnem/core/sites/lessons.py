@@ -7,7 +7,7 @@ the ones that it has sampled and read are not looked at again.
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import accumulate, chain, compress, pairwise
+from itertools import chain, compress
 from operator import not_
 
 import numpy as np
@@ -15,6 +15,7 @@ from msgspec import Struct, msgpack
 from xxhash import xxh3_128_digest
 
 from streamnem.core.hashes import distinct, name_hashes
+from streamnem.core.runs import split_like
 from streamnem.core.sites.prose import prose_templates
 from streamnem.core.sites.samples import Sample, grown_sample, sample_of
 from streamnem.core.sites.templates import MAX_SAMPLE, SAMPLE, SAMPLE_GROWTH, Template, learn_patterns
@@ -111,8 +112,6 @@ def _read(titles: Titles, names: dict[TextPattern, bytes], aliases: bool) -> dic
     for piece in map(Titles, pieces(titles.folded), pieces(titles.masked)):
         read = [piece.read(pattern)[1] for pattern in found]
         hashes = name_hashes(list(chain.from_iterable(read)), aliases)
-        for own, (start, stop) in zip(
-            found.values(), pairwise(accumulate(map(len, read), initial=0)), strict=True
-        ):
-            own.append(hashes[start:stop])
+        for own, part in zip(found.values(), split_like(hashes, read), strict=True):
+            own.append(part)
     return {pattern: distinct(np.concatenate(own)).tobytes() for pattern, own in found.items()}

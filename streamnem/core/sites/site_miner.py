@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from streamnem.core.evidence import READING, Candidate, Evidence, Readings, Sources
 from streamnem.core.hashes import Hashes, name_hashes
+from streamnem.core.runs import factorize
 from streamnem.core.settings import Settings
 from streamnem.core.sites.carrying import NOTHING, Carried
 from streamnem.core.sites.listing import Listing, Rows, take
@@ -141,5 +142,5 @@ def _sorted_names(
     is_used, place = np.zeros(len(hashes), np.bool_), np.zeros(len(hashes), np.intp)
     for numbers in uses:
         is_used[numbers] = True
-    _, first, place[is_used] = np.unique(hashes[is_used], True, True)
+    first, place[is_used] = factorize(hashes[is_used])
     return np.flatnonzero(is_used)[first], place
